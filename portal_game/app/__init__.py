@@ -1,0 +1,1 @@
+"""The window and all that a player touches."""

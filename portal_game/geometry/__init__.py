@@ -1,0 +1,1 @@
+"""Shapes and transforms. Knows nothing of levels, physics or OpenGL."""

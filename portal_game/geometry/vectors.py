@@ -1,0 +1,70 @@
+"""Single vectors and rotations, in double precision. Z is up; a thing's own +X is forward and its +Y is left.
+
+These are PyGLM types, some fifty times quicker than numpy for one vector at a time. They are mutable, and `+=` changes
+them in place: write `a = a + b`, so that a vector can be shared like a number.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from pyglm import glm
+
+Vector: TypeAlias = glm.dvec3
+Rotation: TypeAlias = glm.dquat
+Array: TypeAlias = NDArray[np.float64]
+
+ZERO = Vector(0, 0, 0)
+FORWARD = Vector(1, 0, 0)
+LEFT = Vector(0, 1, 0)
+UP = Vector(0, 0, 1)
+NO_ROTATION = Rotation(1, 0, 0, 0)
+
+
+def vector(values: Iterable[float]) -> Vector:
+    x, y, z = values
+    return Vector(float(x), float(y), float(z))
+
+
+def about(axis: Vector, degrees: float) -> Rotation:
+    """A right-handed turn about `axis`, which must have length 1."""
+    half = math.radians(degrees) / 2
+    sine = math.sin(half)
+    return Rotation(math.cos(half), axis.x * sine, axis.y * sine, axis.z * sine)
+
+
+def euler_rotation(degrees: Iterable[float]) -> Rotation:
+    """Turn about X, then Y, then Z."""
+    x, y, z = degrees
+    return about(UP, z) * about(LEFT, y) * about(FORWARD, x)
+
+
+def view_rotation(yaw: float, pitch: float, roll: float = 0.0) -> Rotation:
+    """Positive pitch looks up; positive roll turns the left side upward."""
+    return euler_rotation((roll, -pitch, yaw))
+
+
+def frame_rotation(forward: Vector, left: Vector, up: Vector) -> Rotation:
+    """The rotation that takes +X, +Y and +Z to these, which must be orthonormal and right-handed."""
+    return Rotation(glm.dmat3(*forward, *left, *up))
+
+
+def look_angles(direction: Vector) -> tuple[float, float]:
+    """The yaw and pitch, in degrees, that look along `direction`."""
+    yaw = math.atan2(direction.y, direction.x)
+    pitch = math.atan2(direction.z, math.hypot(direction.x, direction.y))
+    return math.degrees(yaw), math.degrees(pitch)
+
+
+def level_part(value: Vector) -> Vector:
+    return Vector(value.x, value.y, 0)
+
+
+def limited(value: Vector, most: float) -> Vector:
+    """`value`, shortened to the length `most` if it is longer."""
+    length = glm.length(value)
+    return value if length <= most else value * (most / length)

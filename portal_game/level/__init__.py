@@ -1,0 +1,1 @@
+"""Level and script files: reading, checking and compiling them."""

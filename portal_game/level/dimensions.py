@@ -1,0 +1,19 @@
+"""The sizes and rates that levels are designed round, and that checking, simulating and drawing all share."""
+
+TICKS_PER_SECOND = 120
+TICK = 1 / TICKS_PER_SECOND  # Seconds.
+
+GRAVITY = 15.0  # Metres a second squared.
+TOP_SPEED = 40.0  # Metres a second, for every body.
+
+PLAYER_HEIGHT = 1.8  # Metres.
+PLAYER_RADIUS = 0.35  # Metres.
+CENTER_HEIGHT = 0.9  # Metres above the feet.
+EYE_HEIGHT = 1.65  # Metres above the feet.
+WALK_SPEED = 4.5  # Metres a second.
+JUMP_HEIGHT = 0.75  # Metres.
+STEP_HEIGHT = 0.35  # Metres.
+STEEPEST_SLOPE = 46.0  # Degrees.
+
+CUBE_SIZE = 0.6  # Metres.
+REACH = 3.0  # Metres from the eye, measured through portals.

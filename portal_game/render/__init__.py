@@ -1,0 +1,1 @@
+"""Drawing snapshots with OpenGL 3.3."""

@@ -1,0 +1,96 @@
+"""Frames fall between ticks. This blends two snapshots, going through a portal wherever a body did."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pyglm import glm
+
+from portal_game.geometry.portal import Link
+from portal_game.geometry.vectors import Rotation, Vector, view_rotation
+from portal_game.sim.snapshot import STEEPEST_PITCH, CubeState, ElementState, PlayerState, Snapshot
+
+
+def between(previous: Snapshot, current: Snapshot, fraction: float) -> Snapshot:
+    """The world at `fraction` of the way from one tick to the next.
+
+    The aim is not blended: it is the newest there is, so that looking never lags.
+    """
+    if fraction >= 1 or current.tick != previous.tick + 1:
+        return current
+    return replace(
+        current,
+        time=previous.time + (current.time - previous.time) * fraction,
+        player=_player(previous.player, current.player, fraction),
+        cubes={name: _cube(previous.cubes.get(name), cube, fraction) for name, cube in current.cubes.items()},
+        elements={key: _element(previous.elements.get(key), now, fraction) for key, now in current.elements.items()},
+    )
+
+
+def turned(snapshot: Snapshot, yaw: float, pitch: float) -> Snapshot:
+    """`snapshot` with mouse motion added that no tick has taken yet. Degrees."""
+    player = snapshot.player
+    pitch = max(-STEEPEST_PITCH, min(STEEPEST_PITCH, player.pitch + pitch))
+    return replace(snapshot, player=replace(player, yaw=player.yaw + yaw, pitch=pitch))
+
+
+def _point(before: Vector, after: Vector, crossed: tuple[Link, ...], fraction: float) -> tuple[Vector, list[Link]]:
+    """The blended point, and the links that lead back to it from `after`'s surroundings."""
+    for link in crossed:
+        before = link.point(before)
+    point = before + (after - before) * fraction
+    back = []
+    for link in reversed(crossed):
+        if link.exit.distance(point) >= 0:
+            break
+        back.append(link.reverse)
+        point = link.reverse.point(point)
+    return point, back
+
+
+def _carried(orientation: Rotation, links: tuple[Link, ...] | list[Link]) -> Rotation:
+    for link in links:
+        orientation = link.orientation(orientation)
+    return orientation
+
+
+def _cube(before: CubeState | None, after: CubeState, fraction: float) -> CubeState:
+    if before is None or after.jumped_to:
+        return after
+    position, back = _point(before.position, after.position, after.crossed, fraction)
+    orientation = glm.slerp(_carried(before.orientation, after.crossed), after.orientation, fraction)
+    return replace(after, position=position, orientation=_carried(orientation, back))
+
+
+def _player(before: PlayerState, after: PlayerState, fraction: float) -> PlayerState:
+    if after.jumped_to:
+        return after
+    eye, eye_back = _point(before.eye, after.eye, after.eye_crossed, fraction)
+    # The body stays on its new side even while its blended centre is short of the plane: it is drawn on both anyway.
+    center = before.center
+    for link in after.crossed:
+        center = link.point(center)
+    tilt = before.tilt
+    if after.crossed:
+        aim = _carried(view_rotation(before.yaw, before.pitch) * tilt, after.crossed)
+        tilt = glm.conjugate(view_rotation(after.yaw, after.pitch)) * aim
+    eye_links = list(after.eye_links)
+    for link in eye_back:
+        if eye_links and eye_links[-1] is link.reverse:
+            eye_links.pop()
+        else:
+            eye_links.append(link)
+    return replace(
+        after,
+        center=center + (after.center - center) * fraction,
+        eye=eye,
+        eye_links=tuple(eye_links),
+        tilt=glm.slerp(tilt, after.tilt, fraction),
+        walked=before.walked + (after.walked - before.walked) * fraction,
+    )
+
+
+def _element(before: ElementState | None, after: ElementState, fraction: float) -> ElementState:
+    if before is None or before.amount == after.amount:
+        return after
+    return replace(after, amount=before.amount + (after.amount - before.amount) * fraction)
