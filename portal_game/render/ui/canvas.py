@@ -1,0 +1,164 @@
+"""A list of flat shapes and text, in pixels from the top left corner. Later ones cover earlier ones.
+
+A canvas knows nothing of OpenGL, so that screens and maps can be built and tested without it. Every shape is one
+quad, which `shaders/ui.frag` fills from a distance function: that gives smooth edges without multisampling.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Literal, NamedTuple, TypeAlias
+
+from portal_game.render.ui.text import CAP_HEIGHT, LINE_SPACING, Font, Weight, lay_out
+
+Point: TypeAlias = Sequence[float]
+Color: TypeAlias = Sequence[float]  # sRGB from 0 to 1, with or without an opacity.
+Anchor: TypeAlias = Literal[
+    "top left", "top", "top right", "left", "center", "right", "bottom left", "bottom", "bottom right"
+]
+
+# Four corners, the rectangle that they span in the shape's own coordinates, four numbers that describe the shape, the
+# colours at the left and the right, and the kind. `shaders/ui.vert` reads them in this order.
+Quad: TypeAlias = tuple[float, ...]
+QUAD_FORMAT = "4f 4f 4f 4f 4f 4f 1f/i"
+SOLID, BOX, ARC, WORD = range(4)
+
+WHITE = (1.0, 1.0, 1.0, 1.0)
+_FRINGE = 1.0  # Pixels round a shape in which its edge fades.
+
+
+class Word(NamedTuple):
+    """A word whose baseline starts at (x, y). It becomes a quad once the painter has it in the atlas."""
+
+    text: str
+    font: Font
+    x: int
+    y: int
+    color: tuple[float, ...]
+
+
+def faded(color: Color, opacity: float = 1.0) -> tuple[float, ...]:
+    """`color` as four numbers, its opacity multiplied by `opacity`."""
+    return color[0], color[1], color[2], (color[3] if len(color) > 3 else 1.0) * opacity
+
+
+class Canvas:
+    def __init__(self, size: Sequence[int]) -> None:
+        self.width, self.height = size
+        self.items: list[Quad | Word] = []
+
+    def rectangle(
+        self,
+        corner: Point,
+        size: Point,
+        color: Color,
+        *,
+        radius: float = 0.0,
+        outline: float = 0.0,
+        right_color: Color | None = None,
+    ) -> None:
+        """Filled, or a band `outline` wide inside its edge. With `right_color`, a gradient from left to right."""
+        half_width, half_height = size[0] / 2, size[1] / 2
+        if half_width > 0 and half_height > 0:
+            shape = (half_width, half_height, min(radius, half_width, half_height), outline)
+            center = (corner[0] + half_width, corner[1] + half_height)
+            self._quad(BOX, center, half_width, half_height, shape, color, right_color)
+
+    def line(self, start: Point, end: Point, color: Color, width: float = 1.0) -> None:
+        """A straight stroke with round ends."""
+        across, down = end[0] - start[0], end[1] - start[1]
+        length = math.hypot(across, down)
+        axis = (across / length, down / length) if length else (1.0, 0.0)
+        half_length, half_width = (length + width) / 2, width / 2
+        center = (start[0] + across / 2, start[1] + down / 2)
+        self._quad(BOX, center, half_length, half_width, (half_length, half_width, half_width, 0), color, axis=axis)
+
+    def lines(self, points: Sequence[Point], color: Color, width: float = 1.0, *, closed: bool = False) -> None:
+        for start, end in pairwise([*points, *points[:1]] if closed else points):
+            self.line(start, end, color, width)
+
+    def polygon(self, points: Sequence[Point], color: Color) -> None:
+        """Filled; may be concave. Its edges are hard, so that neighbours meet with no seam: `lines` smooths them."""
+        import mapbox_earcut
+        import numpy as np
+
+        outline = np.array(points, dtype=np.float64).reshape(-1, 2)
+        indices = mapbox_earcut.triangulate_float64(outline, np.array([len(outline)], dtype=np.uint32))
+        for first, second, third in outline[indices].reshape(-1, 3, 2).tolist():
+            self.items.append((*first, *second, *third, *third, *(0,) * 8, *faded(color) * 2, SOLID))
+
+    def disc(self, center: Point, radius: float, color: Color) -> None:
+        self._quad(BOX, center, radius, radius, (radius, radius, radius, 0), color)
+
+    def arc(
+        self,
+        center: Point,
+        radius: float | Point,
+        color: Color,
+        width: float = 1.0,
+        start: float = 0.0,
+        end: float = 360.0,
+    ) -> None:
+        """A stroke along a circle, or an ellipse if given two radii. Degrees run anticlockwise from the right."""
+        across, down = radius if isinstance(radius, Sequence) else (radius, radius)
+        middle, half_span = math.radians(start + end) / 2, math.radians(abs(end - start)) / 2
+        if across > 0 and down > 0:
+            reach = width / 2
+            self._quad(ARC, center, across + reach, down + reach, (across, down, middle, half_span), color)
+
+    def text(
+        self,
+        position: Point,
+        text: str,
+        size: float,
+        color: Color = WHITE,
+        *,
+        anchor: Anchor = "top left",
+        weight: Weight = "regular",
+        width: float | None = None,
+    ) -> tuple[float, float]:
+        """Plain text, `size` pixels to the em, wrapped to `width`. Returns the width and height that it fills."""
+        font = Font.of(size, weight)
+        lines = lay_out(text, font, width)
+        spacing = font.size * LINE_SPACING
+        height = len(lines) * spacing
+        across = 0.0 if "left" in anchor else 1.0 if "right" in anchor else 0.5
+        down = 0.0 if "top" in anchor else 1.0 if "bottom" in anchor else 0.5
+        baseline = position[1] - height * down + (spacing + font.size * CAP_HEIGHT) / 2
+        color = faded(color)
+        for index, line in enumerate(lines):
+            left, y = position[0] - line.width * across, round(baseline + index * spacing)
+            self.items.extend(Word(word, font, round(left + start), y, color) for word, start in line.words)
+        return max(line.width for line in lines), height
+
+    def words(self) -> str:
+        """All the text on the canvas, in the order in which it was put there."""
+        return " ".join(item.text for item in self.items if isinstance(item, Word))
+
+    def _quad(
+        self,
+        kind: int,
+        center: Point,
+        half_width: float,
+        half_height: float,
+        shape: tuple[float, ...],
+        color: Color,
+        right_color: Color | None = None,
+        axis: Point = (1.0, 0.0),
+    ) -> None:
+        x, y = center
+        wide, high = half_width + _FRINGE, half_height + _FRINGE
+        along_x, along_y, side_x, side_y = axis[0] * wide, axis[1] * wide, -axis[1] * high, axis[0] * high
+        self.items.append(
+            (
+                *(x - along_x - side_x, y - along_y - side_y, x + along_x - side_x, y + along_y - side_y),
+                *(x - along_x + side_x, y - along_y + side_y, x + along_x + side_x, y + along_y + side_y),
+                *(-wide, -high, wide, high),
+                *shape,
+                *faded(color),
+                *faded(right_color or color),
+                kind,
+            )
+        )

@@ -1,0 +1,59 @@
+"""The crosshair: half an oval for each colour, which tells three things at a glance.
+
+A half is thick while its portal is out and thin while it is not. Both halves are bright on a surface that takes a
+portal and dim on one that does not. A failed shot flashes a cross in its colour.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from portal_game.render.ui.canvas import WHITE, Canvas, Color, faded
+from portal_game.sim.snapshot import Snapshot
+
+PORTAL_COLORS = ((0.16, 0.6, 1.0), (1.0, 0.56, 0.12))  # sRGB: blue, orange.
+DESIGN_SIZE = (1280, 720)  # Pixels. Lengths on screen are written for a window of this size, and scaled.
+REFUSAL_SECONDS = 0.45
+
+_RADII = (13.0, 19.0)
+_HALVES = {"blue": (104.0, 256.0), "orange": (-76.0, 76.0)}  # Degrees.
+_SHADOW = (0.0, 0.0, 0.0, 0.35)  # Keeps the crosshair visible against pale panels.
+_DIMMED = 0.4
+
+
+def unit(canvas: Canvas) -> float:
+    """The pixels on this canvas for each one of a window of the design size."""
+    return min(canvas.width / DESIGN_SIZE[0], canvas.height / DESIGN_SIZE[1])
+
+
+def draw_hud(
+    canvas: Canvas,
+    snapshot: Snapshot,
+    *,
+    portalable: bool = True,
+    colors: Sequence[Color] = PORTAL_COLORS,
+    shape_cue: bool = False,
+) -> None:
+    """`portalable` is whether the surface aimed at takes a portal. `shape_cue` breaks the orange half into dashes."""
+    scale = unit(canvas)
+    center = (canvas.width / 2, canvas.height / 2)
+    canvas.disc(center, 2.6 * scale, _SHADOW)
+    canvas.disc(center, 1.6 * scale, WHITE)
+    palette = dict(zip(_HALVES, colors, strict=True))
+    radii = (_RADII[0] * scale, _RADII[1] * scale)
+    opacity = 1.0 if portalable else _DIMMED
+    for name in {"both": ("blue", "orange"), "blue": ("blue",)}.get(snapshot.player.gun, ()):
+        width = (4.2 if name in snapshot.portals else 1.4) * scale
+        start, end = _HALVES[name]
+        dashes = [(start, start + 28), (-14.0, 14.0), (end - 28, end)] if shape_cue and name == "orange" else None
+        for span in dashes or [(start, end)]:
+            canvas.arc(center, radii, faded(_SHADOW, opacity), width + 1.8 * scale, *span)
+            canvas.arc(center, radii, faded(palette[name], opacity), width, *span)
+    for shot in snapshot.shots:
+        age = max(0.0, snapshot.time - shot.fired_at) / REFUSAL_SECONDS
+        if shot.failure and age < 1:
+            reach = (6 + 2 * age) * scale
+            for color, width in ((_SHADOW, 4.2), (palette[shot.color], 2.4)):
+                for side in (-reach, reach):
+                    ends = (center[0] - side, center[1] - reach), (center[0] + side, center[1] + reach)
+                    canvas.line(*ends, faded(color, 1 - age**2), width * scale)

@@ -1,0 +1,62 @@
+"""Draws a canvas with the orthographic UI camera: one instanced draw call, blended over what is there."""
+
+from __future__ import annotations
+
+from array import array
+from itertools import chain
+from typing import cast
+
+import moderngl
+from pyglm import glm
+
+from portal_game.render.ui.atlas import Atlas
+from portal_game.render.ui.canvas import QUAD_FORMAT, Canvas, Quad, Word
+from portal_game.resources import SHADERS
+
+_ATTRIBUTES = ("top_corners", "bottom_corners", "extent", "shape", "left_color", "right_color", "kind")
+
+
+class Painter:
+    def __init__(self, context: moderngl.Context) -> None:
+        self._context = context
+        self._program = context.program(
+            vertex_shader=(SHADERS / "ui.vert").read_text(encoding="utf-8"),
+            fragment_shader=(SHADERS / "ui.frag").read_text(encoding="utf-8"),
+        )
+        self._camera = cast("moderngl.Uniform", self._program["camera"])
+        self._atlas = Atlas(context)
+        self._quads = context.buffer(reserve=4, dynamic=True)
+        self._array = context.vertex_array(self._program, [(self._quads, QUAD_FORMAT, *_ATTRIBUTES)])
+
+    def draw(self, canvas: Canvas, framebuffer: moderngl.Framebuffer) -> None:
+        """The canvas fills the framebuffer's viewport. Leaves blending, depth testing and culling off."""
+        if not canvas.items:
+            return
+        framebuffer.use()
+        self._context.enable_only(moderngl.BLEND)
+        self._context.blend_func = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
+        self._camera.write(glm.ortho(0, canvas.width, canvas.height, 0, -1, 1).to_bytes())
+        quads: list[Quad] = []
+        for item in canvas.items:
+            quad = self._atlas.quad(item) if isinstance(item, Word) else item
+            if quad is None and isinstance(item, Word):
+                self._flush(quads)
+                self._atlas.clear()
+                quad = self._atlas.quad(item)
+            if quad is not None:
+                quads.append(quad)
+        self._flush(quads)
+        self._context.disable(moderngl.BLEND)
+
+    def release(self) -> None:
+        for resource in (self._array, self._quads, self._atlas.texture, self._program):
+            resource.release()
+
+    def _flush(self, quads: list[Quad]) -> None:
+        if quads:
+            data = array("f", chain.from_iterable(quads)).tobytes()
+            self._quads.orphan(len(data))
+            self._quads.write(data)
+            self._atlas.texture.use(0)
+            self._array.render(moderngl.TRIANGLE_STRIP, vertices=4, instances=len(quads))
+            quads.clear()

@@ -1,0 +1,27 @@
+"""Holds OpenGL to 3.3 and keeps every test, and every command that one starts, out of the user's own folders."""
+
+import os
+
+import pytest
+
+# Mesa reads these when it loads, which may be while tests are still being collected.
+os.environ["MESA_GL_VERSION_OVERRIDE"] = "3.3"
+os.environ["MESA_GLSL_VERSION_OVERRIDE"] = "330"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_user_folders(tmp_path_factory):
+    """For fixtures that outlive a test. The cache stays shared, so that shaders and light are made once a run."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("CACHE", "CONFIG", "DATA", "STATE"):
+            patch.setenv(f"XDG_{name}_HOME", str(tmp_path_factory.mktemp(name.lower())))
+        yield
+
+
+@pytest.fixture(autouse=True)
+def user_folders(tmp_path_factory, monkeypatch):
+    """Each test starts with no settings and no progress."""
+    home = tmp_path_factory.mktemp("home")
+    for name in ("CONFIG", "DATA", "STATE"):
+        monkeypatch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+    return home
