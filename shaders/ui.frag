@@ -17,13 +17,14 @@ flat in int shape_kind;
 
 out vec4 pixel;
 
-float box_distance(vec2 half_size, float radius, float outline) {
-    vec2 beyond = abs(local) - half_size + radius;
+float box_distance(float radius, float outline) {
+    vec2 beyond = abs(local) - (half_extent - FRINGE) + radius;
     float edge = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - radius;
     return outline > 0.0 ? max(edge, -edge - outline) : edge;
 }
 
-float arc_distance(vec2 radii, float middle, float half_span) {
+float arc_distance(float half_width, float middle, float half_span) {
+    vec2 radii = half_extent - FRINGE - half_width;
     vec2 point = vec2(local.x, -local.y) + 1e-4;  // Upward, and never the very centre.
     vec2 unit = point / radii;
     float from_middle = mod(atan(unit.y, unit.x) - middle + TURN / 2.0, TURN) - TURN / 2.0;
@@ -32,13 +33,13 @@ float arc_distance(vec2 radii, float middle, float half_span) {
     float to_curve = abs(from_middle) <= half_span
         ? abs(length(unit) - 1.0) * length(unit) / length(unit / radii)
         : distance(point, radii * vec2(cos(end), sin(end)));
-    return to_curve - (half_extent.x - FRINGE - radii.x);
+    return to_curve - half_width;
 }
 
 void main() {
     float coverage = 1.0;
-    if (shape_kind == BOX) coverage = 0.5 - box_distance(sizes.xy, sizes.z, sizes.w);
-    if (shape_kind == ARC) coverage = 0.5 - arc_distance(sizes.xy, sizes.z, sizes.w);
+    if (shape_kind == BOX) coverage = 0.5 - box_distance(sizes.x, sizes.y);
+    if (shape_kind == ARC) coverage = 0.5 - arc_distance(sizes.x, sizes.y, sizes.z);
     if (shape_kind == WORD) coverage = texelFetch(atlas, ivec2(local), 0).r;
     pixel = vec4(color.rgb, 1.0) * color.a * clamp(coverage, 0.0, 1.0);
 }

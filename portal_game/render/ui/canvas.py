@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
-from portal_game.render.ui.text import CAP_HEIGHT, LINE_SPACING, Font, Weight, lay_out
+from portal_game.render.ui.text import CAP_HEIGHT, LINE_SPACING, Font, Weight, lay_out, shortened
 
 Point: TypeAlias = Sequence[float]
 Color: TypeAlias = Sequence[float]  # sRGB from 0 to 1, with or without an opacity.
@@ -45,9 +45,24 @@ def faded(color: Color, opacity: float = 1.0) -> tuple[float, ...]:
 
 
 class Canvas:
-    def __init__(self, size: Sequence[int]) -> None:
+    def __init__(self, size: Sequence[float]) -> None:
         self.width, self.height = size
         self.items: list[Quad | Word] = []
+        self.scale = 1.0  # Pixels to a unit of length.
+
+    def scaled(self, scale: float) -> Canvas:
+        """A view that draws on this same canvas, in units of `scale` pixels."""
+        view = Canvas((self.width / scale, self.height / scale))
+        view.items, view.scale = self.items, self.scale * scale
+        return view
+
+    def measure(self, text: str, size: float, weight: Weight = "regular", width: float | None = None) -> Point:
+        """The width and height that `text` would fill."""
+        return Canvas((self.width, self.height)).scaled(self.scale).text((0, 0), text, size, weight=weight, width=width)
+
+    def shortened(self, text: str, size: float, width: float, weight: Weight = "regular") -> str:
+        """As much of `text` as fits on one line of `width`, with an ellipsis if that is not all of it."""
+        return shortened(text, Font.of(size * self.scale, weight), width * self.scale)
 
     def rectangle(
         self,
@@ -62,7 +77,7 @@ class Canvas:
         """Filled, or a band `outline` wide inside its edge. With `right_color`, a gradient from left to right."""
         half_width, half_height = size[0] / 2, size[1] / 2
         if half_width > 0 and half_height > 0:
-            shape = (half_width, half_height, min(radius, half_width, half_height), outline)
+            shape = (min(radius, half_width, half_height) * self.scale, outline * self.scale)
             center = (corner[0] + half_width, corner[1] + half_height)
             self._quad(BOX, center, half_width, half_height, shape, color, right_color)
 
@@ -73,7 +88,7 @@ class Canvas:
         axis = (across / length, down / length) if length else (1.0, 0.0)
         half_length, half_width = (length + width) / 2, width / 2
         center = (start[0] + across / 2, start[1] + down / 2)
-        self._quad(BOX, center, half_length, half_width, (half_length, half_width, half_width, 0), color, axis=axis)
+        self._quad(BOX, center, half_length, half_width, (half_width * self.scale, 0), color, axis=axis)
 
     def lines(self, points: Sequence[Point], color: Color, width: float = 1.0, *, closed: bool = False) -> None:
         for start, end in pairwise([*points, *points[:1]] if closed else points):
@@ -84,13 +99,13 @@ class Canvas:
         import mapbox_earcut
         import numpy as np
 
-        outline = np.array(points, dtype=np.float64).reshape(-1, 2)
+        outline = np.array(points, dtype=np.float64).reshape(-1, 2) * self.scale
         indices = mapbox_earcut.triangulate_float64(outline, np.array([len(outline)], dtype=np.uint32))
         for first, second, third in outline[indices].reshape(-1, 3, 2).tolist():
             self.items.append((*first, *second, *third, *third, *(0,) * 8, *faded(color) * 2, SOLID))
 
     def disc(self, center: Point, radius: float, color: Color) -> None:
-        self._quad(BOX, center, radius, radius, (radius, radius, radius, 0), color)
+        self._quad(BOX, center, radius, radius, (radius * self.scale, 0), color)
 
     def arc(
         self,
@@ -106,7 +121,7 @@ class Canvas:
         middle, half_span = math.radians(start + end) / 2, math.radians(abs(end - start)) / 2
         if across > 0 and down > 0:
             reach = width / 2
-            self._quad(ARC, center, across + reach, down + reach, (across, down, middle, half_span), color)
+            self._quad(ARC, center, across + reach, down + reach, (reach * self.scale, middle, half_span), color)
 
     def text(
         self,
@@ -120,18 +135,19 @@ class Canvas:
         width: float | None = None,
     ) -> tuple[float, float]:
         """Plain text, `size` pixels to the em, wrapped to `width`. Returns the width and height that it fills."""
-        font = Font.of(size, weight)
-        lines = lay_out(text, font, width)
+        scale = self.scale
+        font = Font.of(size * scale, weight)
+        lines = lay_out(text, font, width and width * scale)
         spacing = font.size * LINE_SPACING
         height = len(lines) * spacing
         across = 0.0 if "left" in anchor else 1.0 if "right" in anchor else 0.5
         down = 0.0 if "top" in anchor else 1.0 if "bottom" in anchor else 0.5
-        baseline = position[1] - height * down + (spacing + font.size * CAP_HEIGHT) / 2
+        baseline = position[1] * scale - height * down + (spacing + font.size * CAP_HEIGHT) / 2
         color = faded(color)
         for index, line in enumerate(lines):
-            left, y = position[0] - line.width * across, round(baseline + index * spacing)
+            left, y = position[0] * scale - line.width * across, round(baseline + index * spacing)
             self.items.extend(Word(word, font, round(left + start), y, color) for word, start in line.words)
-        return max(line.width for line in lines), height
+        return max(line.width for line in lines) / scale, height / scale
 
     def words(self) -> str:
         """All the text on the canvas, in the order in which it was put there."""
@@ -148,15 +164,15 @@ class Canvas:
         right_color: Color | None = None,
         axis: Point = (1.0, 0.0),
     ) -> None:
-        x, y = center
-        wide, high = half_width + _FRINGE, half_height + _FRINGE
+        x, y = center[0] * self.scale, center[1] * self.scale
+        wide, high = half_width * self.scale + _FRINGE, half_height * self.scale + _FRINGE
         along_x, along_y, side_x, side_y = axis[0] * wide, axis[1] * wide, -axis[1] * high, axis[0] * high
         self.items.append(
             (
                 *(x - along_x - side_x, y - along_y - side_y, x + along_x - side_x, y + along_y - side_y),
                 *(x - along_x + side_x, y - along_y + side_y, x + along_x + side_x, y + along_y + side_y),
                 *(-wide, -high, wide, high),
-                *shape,
+                *(*shape, 0, 0)[:4],
                 *faded(color),
                 *faded(right_color or color),
                 kind,

@@ -21,9 +21,9 @@ _SHADOW = (0.0, 0.0, 0.0, 0.35)  # Keeps the crosshair visible against pale pane
 _DIMMED = 0.4
 
 
-def unit(canvas: Canvas) -> float:
-    """The pixels on this canvas for each one of a window of the design size."""
-    return min(canvas.width / DESIGN_SIZE[0], canvas.height / DESIGN_SIZE[1])
+def in_design_units(canvas: Canvas) -> Canvas:
+    """A view of `canvas` that is just as wide or just as high as the design size, and no smaller either way."""
+    return canvas.scaled(min(canvas.width / DESIGN_SIZE[0], canvas.height / DESIGN_SIZE[1]))
 
 
 def draw_hud(
@@ -35,25 +35,24 @@ def draw_hud(
     shape_cue: bool = False,
 ) -> None:
     """`portalable` is whether the surface aimed at takes a portal. `shape_cue` breaks the orange half into dashes."""
-    scale = unit(canvas)
+    canvas = in_design_units(canvas)
     center = (canvas.width / 2, canvas.height / 2)
-    canvas.disc(center, 2.6 * scale, _SHADOW)
-    canvas.disc(center, 1.6 * scale, WHITE)
+    canvas.disc(center, 2.6, _SHADOW)
+    canvas.disc(center, 1.6, WHITE)
     palette = dict(zip(_HALVES, colors, strict=True))
-    radii = (_RADII[0] * scale, _RADII[1] * scale)
     opacity = 1.0 if portalable else _DIMMED
     for name in {"both": ("blue", "orange"), "blue": ("blue",)}.get(snapshot.player.gun, ()):
-        width = (4.2 if name in snapshot.portals else 1.4) * scale
+        width = 4.2 if name in snapshot.portals else 1.4
         start, end = _HALVES[name]
         dashes = [(start, start + 28), (-14.0, 14.0), (end - 28, end)] if shape_cue and name == "orange" else None
         for span in dashes or [(start, end)]:
-            canvas.arc(center, radii, faded(_SHADOW, opacity), width + 1.8 * scale, *span)
-            canvas.arc(center, radii, faded(palette[name], opacity), width, *span)
+            canvas.arc(center, _RADII, faded(_SHADOW, opacity), width + 1.8, *span)
+            canvas.arc(center, _RADII, faded(palette[name], opacity), width, *span)
     for shot in snapshot.shots:
         age = max(0.0, snapshot.time - shot.fired_at) / REFUSAL_SECONDS
         if shot.failure and age < 1:
-            reach = (6 + 2 * age) * scale
+            reach = 6 + 2 * age
             for color, width in ((_SHADOW, 4.2), (palette[shot.color], 2.4)):
                 for side in (-reach, reach):
                     ends = (center[0] - side, center[1] - reach), (center[0] + side, center[1] + reach)
-                    canvas.line(*ends, faded(color, 1 - age**2), width * scale)
+                    canvas.line(*ends, faded(color, 1 - age**2), width)

@@ -88,9 +88,7 @@ def measure(text: str, size: float, weight: Weight = "regular", width: float | N
     return max(line.width for line in lines), len(lines) * font.size * LINE_SPACING
 
 
-def shortened(text: str, size: float, width: float, weight: Weight = "regular") -> str:
-    """As much of `text` as fits on one line of `width`, with an ellipsis if that is not all of it."""
-    font = Font.of(size, weight)
+def shortened(text: str, font: Font, width: float) -> str:
     if len(lay_out(text, font, width)) == 1:
         return text
     line = lay_out(text, font, max(1.0, width - _advance("…", font)))[0]
