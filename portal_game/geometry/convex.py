@@ -1,0 +1,156 @@
+"""A convex solid that can be cut by planes: the cells of the BSP, collision hulls and the pieces of volumes.
+
+It is kept as a list of faces, each a plane with its polygon. A cut splits the faces and closes both halves with the
+hull of the points on the plane. That needs no edge bookkeeping, so rounding cannot leave it inconsistent. The numpy
+views are made on first use.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from pyglm import glm
+
+from portal_game.geometry.polygon import (
+    EPSILON,
+    Bounds,
+    Plane,
+    Point,
+    Polygon,
+    area_vector,
+    bounds_of,
+    cut,
+    difference,
+    dot,
+    flipped,
+    mean,
+    outline,
+)
+from portal_game.geometry.vectors import Array, Rotation, Vector, vector
+
+Side: TypeAlias = tuple[Plane, Polygon]
+
+
+class Convex:
+    """Never changed once made. `sides` face outward."""
+
+    def __init__(self, sides: Sequence[Side]) -> None:
+        self.sides = sides
+        self.corners: list[Point] = list(dict.fromkeys(point for _, polygon in sides for point in polygon))
+
+    def __repr__(self) -> str:
+        return f"Convex({len(self.sides)} faces within {self.extent})"
+
+    @classmethod
+    def box(cls, low: Iterable[float], high: Iterable[float]) -> Convex:
+        (a, b, c), (x, y, z) = map(float, low), map(float, high)
+        return cls(
+            [
+                ((-1.0, 0.0, 0.0, -a), ((a, b, c), (a, b, z), (a, y, z), (a, y, c))),
+                ((1.0, 0.0, 0.0, x), ((x, b, c), (x, y, c), (x, y, z), (x, b, z))),
+                ((0.0, -1.0, 0.0, -b), ((a, b, c), (x, b, c), (x, b, z), (a, b, z))),
+                ((0.0, 1.0, 0.0, y), ((a, y, c), (a, y, z), (x, y, z), (x, y, c))),
+                ((0.0, 0.0, -1.0, -c), ((a, b, c), (a, y, c), (x, y, c), (x, b, c))),
+                ((0.0, 0.0, 1.0, z), ((a, b, z), (x, b, z), (x, y, z), (a, y, z))),
+            ]
+        )
+
+    @cached_property
+    def vertices(self) -> Array:
+        """Shape (n, 3)."""
+        return np.array(self.corners)
+
+    @cached_property
+    def planes(self) -> Array:
+        """Shape (n, 4): an outward normal and an offset. Inside is normal · point <= offset."""
+        return np.array([plane for plane, _ in self.sides])
+
+    @cached_property
+    def faces(self) -> list[list[int]]:
+        """For each of `planes`, indices into `vertices`, counter-clockwise from outside."""
+        index = {point: number for number, point in enumerate(self.corners)}
+        return [[index[point] for point in polygon] for _, polygon in self.sides]
+
+    @cached_property
+    def extent(self) -> Bounds:
+        return bounds_of(self.corners)
+
+    @cached_property
+    def bounds(self) -> Array:
+        """`extent` as an array of shape (2, 3): the lowest and the highest corner."""
+        return np.array(self.extent)
+
+    @cached_property
+    def center(self) -> Point:
+        """A point well inside."""
+        return mean(self.corners)
+
+    @property
+    def volume(self) -> float:
+        apex = self.corners[0]
+        return sum(dot(area_vector(polygon), difference(polygon[0], apex)) for _, polygon in self.sides) / 3
+
+    def contains(self, point: Iterable[float], margin: float = 0.0) -> bool:
+        """Whether the point is inside, with every face moved out by `margin`."""
+        x, y, z = point
+        return all(a * x + b * y + c * z - offset <= margin for (a, b, c, offset), _ in self.sides)
+
+    def clip(self, normal: Iterable[float], offset: float) -> Convex | None:
+        """The part where normal · point <= offset: this very object if that is all, and None if it is nothing."""
+        x, y, z = map(float, normal)
+        length = math.hypot(x, y, z)
+        return self.split((x / length, y / length, z / length, float(offset) / length))[1]
+
+    def split(self, plane: Plane) -> tuple[Convex | None, Convex | None]:
+        """The parts in front of the plane and behind it. If there are two, the cut is the last side of each."""
+        a, b, c, offset = plane
+        height = {point: a * point[0] + b * point[1] + c * point[2] - offset for point in self.corners}
+        if min(height.values()) >= -EPSILON:
+            return self, None
+        if max(height.values()) <= EPSILON:
+            return None, self
+        front: list[Side] = []
+        back: list[Side] = []
+        rim = [point for point, above in height.items() if -EPSILON <= above <= EPSILON]
+        for side in self.sides:
+            heights = [height[point] for point in side[1]]
+            if max(heights) <= EPSILON:
+                # A face that lies on the cut belongs to the half that it bounds.
+                lies_on_it = min(heights) >= -EPSILON
+                (front if lies_on_it and dot(side[0], plane) < 0 else back).append(side)
+            elif min(heights) >= -EPSILON:
+                front.append(side)
+            else:
+                ahead, behind = cut(side[1], heights, rim)
+                front.append((side[0], ahead))
+                back.append((side[0], behind))
+        cap = outline(rim, plane)
+        if len(cap) < 3:  # A needle, thinner than rounding.
+            return (self, None) if max(height.values()) > -min(height.values()) else (None, self)
+        return Convex([*front, (flipped(plane), cap[::-1])]), Convex([*back, (plane, cap)])
+
+    def within(self, planes: Iterable[Plane]) -> Convex | None:
+        """The part behind all of the planes."""
+        piece: Convex | None = self
+        for plane in planes:
+            if piece is not None:
+                piece = piece.split(plane)[1]
+        return piece
+
+    def transformed(self, rotation: Rotation, offset: Iterable[float]) -> Convex:
+        """Turned about the origin, then moved."""
+        shift = vector(offset)
+        moved: dict[Point, Point] = {}
+        for point in self.corners:
+            x, y, z = rotation * Vector(*point) + shift
+            moved[point] = (x, y, z)
+        sides: list[Side] = []
+        for (a, b, c, distance), polygon in self.sides:
+            normal = rotation * Vector(a, b, c)
+            plane = (normal.x, normal.y, normal.z, distance + glm.dot(normal, shift))
+            sides.append((plane, tuple(moved[point] for point in polygon)))
+        return Convex(sides)

@@ -1,0 +1,226 @@
+"""Planes and convex polygons as plain tuples of floats.
+
+CSG handles very many polygons of about four corners each. At that size a numpy call costs more than the whole sum in
+Python, and tuples can be hashed, which is how shared corners are found again.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+Point: TypeAlias = tuple[float, float, float]
+Plane: TypeAlias = tuple[float, float, float, float]  # A unit normal and an offset: n · p = d.
+Polygon: TypeAlias = tuple[Point, ...]  # Convex, and counter-clockwise as seen from the front.
+Bounds: TypeAlias = tuple[Point, Point]  # The lowest and the highest corner.
+
+# Metres. A point this near to a plane lies on it. Above the rounding of coordinates written to six decimals, and far
+# below anything that can be seen.
+EPSILON = 1e-5
+
+
+def dot(a: Sequence[float], b: Sequence[float]) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def cross(a: Sequence[float], b: Sequence[float]) -> Point:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+def difference(a: Point, b: Point) -> Point:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+def unit(a: Point) -> Point:
+    length = math.hypot(*a)
+    return a[0] / length, a[1] / length, a[2] / length
+
+
+def flipped(plane: Plane) -> Plane:
+    return 0.0 - plane[0], 0.0 - plane[1], 0.0 - plane[2], 0.0 - plane[3]  # A plain minus would make -0.0.
+
+
+def distances(points: Iterable[Point], plane: Plane) -> list[float]:
+    """How far each point is in front of the plane."""
+    a, b, c, offset = plane
+    return [a * x + b * y + c * z - offset for x, y, z in points]
+
+
+def mean(points: Sequence[Point]) -> Point:
+    xs, ys, zs = zip(*points, strict=True)
+    return sum(xs) / len(xs), sum(ys) / len(xs), sum(zs) / len(xs)
+
+
+def bounds_of(points: Iterable[Point]) -> Bounds:
+    xs, ys, zs = zip(*points, strict=True)
+    return (min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs))
+
+
+def grown(bounds: Bounds, margin: float) -> Bounds:
+    (a, b, c), (x, y, z) = bounds
+    return (a - margin, b - margin, c - margin), (x + margin, y + margin, z + margin)
+
+
+def bounds_meet(first: Bounds, second: Bounds) -> bool:
+    """Whether two boxes overlap or touch."""
+    (a, b), (c, d) = first, second
+    return (
+        a[0] <= d[0] + EPSILON
+        and c[0] <= b[0] + EPSILON
+        and a[1] <= d[1] + EPSILON
+        and c[1] <= b[1] + EPSILON
+        and a[2] <= d[2] + EPSILON
+        and c[2] <= b[2] + EPSILON
+    )
+
+
+def area_vector(points: Sequence[Point]) -> Point:
+    """The normal times the area, for any closed loop. Measured from the first corner, to stay exact far from zero."""
+    ox, oy, oz = points[0]
+    x = y = z = ax = ay = az = 0.0
+    for px, py, pz in points[1:]:
+        bx, by, bz = px - ox, py - oy, pz - oz
+        x += ay * bz - az * by
+        y += az * bx - ax * bz
+        z += ax * by - ay * bx
+        ax, ay, az = bx, by, bz
+    return x / 2, y / 2, z / 2
+
+
+def area(points: Sequence[Point]) -> float:
+    return math.hypot(*area_vector(points))
+
+
+def plane_of(points: Sequence[Point]) -> Plane:
+    """The plane that fits a loop, which must have some area."""
+    normal = unit(area_vector(points))
+    return (*normal, dot(normal, points[0] if 1.0 in map(abs, normal) else mean(points)))
+
+
+def edges(points: Sequence[Point]) -> Iterable[tuple[Point, Point]]:
+    return zip(points, (*points[1:], points[0]), strict=True)
+
+
+def edge_planes(polygon: Polygon, normal: Sequence[float]) -> list[Plane]:
+    """The planes that stand on the polygon's edges and face outward."""
+    planes = []
+    for start, end in edges(polygon):
+        outward = cross(difference(end, start), normal)
+        if math.hypot(*outward) > EPSILON:
+            outward = unit(outward)
+            planes.append((*outward, dot(outward, start)))
+    return planes
+
+
+def split(polygon: Polygon, plane: Plane) -> tuple[Polygon | None, Polygon | None]:
+    """The parts in front of the plane and behind it. A polygon that lies on the plane has neither."""
+    a, b, c, offset = plane
+    heights = [a * x + b * y + c * z - offset for x, y, z in polygon]
+    if max(heights) <= EPSILON:
+        return None, (polygon if min(heights) < -EPSILON else None)
+    if min(heights) >= -EPSILON:
+        return polygon, None
+    return cut(polygon, heights, [])
+
+
+def cut(polygon: Polygon, heights: Sequence[float], on_plane: list[Point]) -> tuple[Polygon, Polygon]:
+    """Part a polygon where its corners' `heights` pass zero, and add the ends of the cut to `on_plane`."""
+    front: list[Point] = []
+    back: list[Point] = []
+    last, last_height = polygon[-1], heights[-1]
+    for point, height in zip(polygon, heights, strict=True):
+        if (height > EPSILON and last_height < -EPSILON) or (height < -EPSILON and last_height > EPSILON):
+            # Always from the front end, so that both faces on an edge get the very same point.
+            p, q, above, below = (
+                (point, last, height, last_height) if height > 0 else (last, point, last_height, height)
+            )
+            share = above / (above - below)
+            middle = (p[0] + (q[0] - p[0]) * share, p[1] + (q[1] - p[1]) * share, p[2] + (q[2] - p[2]) * share)
+            front.append(middle)
+            back.append(middle)
+            on_plane.append(middle)
+        if height > EPSILON:
+            front.append(point)
+        elif height < -EPSILON:
+            back.append(point)
+        else:
+            front.append(point)
+            back.append(point)
+            on_plane.append(point)
+        last, last_height = point, height
+    return tuple(front), tuple(back)
+
+
+def flat_axes(normal: Sequence[float]) -> tuple[int, int]:
+    """Two coordinates in which a polygon with this normal keeps its winding and most of its area."""
+    x, y, z = abs(normal[0]), abs(normal[1]), abs(normal[2])
+    axis = 2 if z >= x and z >= y else 0 if x >= y else 1
+    first, second = (axis + 1) % 3, (axis + 2) % 3
+    return (first, second) if normal[axis] > 0 else (second, first)
+
+
+def outline(points: Iterable[Point], normal: Sequence[float]) -> Polygon:
+    """The convex hull of points that lie in one plane, without corners that lie along its edges."""
+    i, j = flat_axes(normal)
+    ordered = sorted({(point[i], point[j], point) for point in points})
+    loop: list[Point] = []
+    for sweep in (ordered, ordered[::-1]):
+        chain: list[tuple[float, float, Point]] = []
+        for entry in sweep:
+            while len(chain) > 1:
+                (ax, ay, _), (bx, by, _) = chain[-2], chain[-1]
+                if (bx - ax) * (entry[1] - ay) - (by - ay) * (entry[0] - ax) > 0:
+                    break
+                chain.pop()
+            chain.append(entry)
+        loop += [entry[2] for entry in chain[:-1]]
+    # Only now: with a tolerance in the sweep, rounding in the sort order would drop true corners.
+    for index in reversed(range(len(loop))):
+        if len(loop) <= 3:
+            break
+        before, here, after = loop[index - 1], loop[index], loop[(index + 1) % len(loop)]
+        x, y = after[i] - before[i], after[j] - before[j]
+        if (here[i] - before[i]) * y - (here[j] - before[j]) * x < math.hypot(x, y) * EPSILON / 100:
+            along = (here[i] - before[i]) * x + (here[j] - before[j]) * y
+            slack = math.hypot(x, y) * EPSILON / 100
+            if -slack <= along <= x * x + y * y + slack:
+                del loop[index]
+    return tuple(loop)
+
+
+def merged(polygons: Sequence[Polygon], normal: Sequence[float]) -> list[Polygon]:
+    """Coplanar polygons that do not overlap, joined wherever their union is convex."""
+    if len(polygons) < 2:
+        return list(polygons)
+    if whole := _union(polygons, normal):
+        return [whole]
+    # Two polygons with a convex union share a whole edge, so only those that share one are tried.
+    alive = dict(enumerate(polygons))
+    by_edge: dict[tuple[Point, Point], int] = {}
+    for number in range(len(polygons)):
+        polygon: Polygon | None = outline(alive[number], normal)
+        while polygon:
+            alive[number], corners = polygon, [landmark(point) for point in polygon]
+            for start, end in edges(corners):
+                other = by_edge.get((end, start), number)
+                if other != number and other in alive and (polygon := _union((alive[number], alive[other]), normal)):
+                    del alive[other]
+                    break
+            else:
+                by_edge.update(dict.fromkeys(edges(corners), number))
+                polygon = None
+    return list(alive.values())
+
+
+def landmark(point: Point) -> Point:
+    """A key that two sums for the same point nearly always share. The odd scale keeps round numbers off its steps."""
+    return (point[0] * 9973.1 + 0.371) // 1, (point[1] * 9973.1 + 0.371) // 1, (point[2] * 9973.1 + 0.371) // 1
+
+
+def _union(polygons: Sequence[Polygon], normal: Sequence[float]) -> Polygon | None:
+    hull = outline((point for polygon in polygons for point in polygon), normal)
+    if len(hull) < 3:
+        return None
+    gained = area(hull) - sum(map(area, polygons))
+    return hull if gained < EPSILON / 10 * min(1.0, math.dist(*bounds_of(hull))) else None

@@ -1,0 +1,136 @@
+"""A closed solid given by vertices and faces, concave or not: what every brush becomes before CSG.
+
+CSG needs two things of it: its faces as flat convex polygons, and whether it holds a point that is clear of them.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import mapbox_earcut
+import numpy as np
+
+from portal_game.geometry.polygon import (
+    EPSILON,
+    Bounds,
+    Point,
+    Polygon,
+    area,
+    area_vector,
+    bounds_of,
+    cross,
+    difference,
+    distances,
+    dot,
+    edges,
+    flat_axes,
+    merged,
+    plane_of,
+)
+from portal_game.geometry.transform import Transform
+from portal_game.geometry.vectors import Array
+
+SMALLEST_AREA = EPSILON**2  # Square metres. Anything less has no normal to speak of.
+
+
+@dataclass(frozen=True)
+class Polyhedron:
+    """`faces` index `vertices`, counter-clockwise from outside."""
+
+    vertices: Sequence[Point]
+    faces: Sequence[Sequence[int]]
+
+    def transformed(self, transform: Transform) -> Polyhedron:
+        moved = Polyhedron(transform.points(self.vertices), self.faces)
+        return moved.inside_out() if transform.mirrors else moved
+
+    def inside_out(self) -> Polyhedron:
+        """Each face keeps its first corner, so that one which is not flat is still cut the same way."""
+        return Polyhedron(self.vertices, [[face[0], *face[:0:-1]] for face in self.faces])
+
+    def loop(self, face: int) -> Polygon:
+        return tuple(self.vertices[index] for index in self.faces[face])
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        return bounds_of(self.vertices[index] for face in self.faces for index in face)
+
+    @cached_property
+    def polygons(self) -> list[tuple[int, Polygon]]:
+        """The faces cut into flat convex polygons, each with the number of its face."""
+        return [(face, polygon) for face in range(len(self.faces)) for polygon in _convex_parts(self.loop(face))]
+
+    @property
+    def volume(self) -> float:
+        """Negative if it is inside out."""
+        apex = self.vertices[self.faces[0][0]]
+        return sum(dot(area_vector(polygon), difference(polygon[0], apex)) for _, polygon in self.polygons) / 3
+
+    def open_edge(self) -> tuple[int, int, int] | None:
+        """A face and the ends of an edge of it that no face runs back along; None if the solid is closed."""
+        runs = Counter(edge for face in range(len(self.faces)) for edge in edges(self.loop(face)))
+        for number, face in enumerate(self.faces):
+            for start, end in zip(face, [*face[1:], face[0]], strict=True):
+                if runs[self.vertices[start], self.vertices[end]] > runs[self.vertices[end], self.vertices[start]]:
+                    return number, start, end
+        return None
+
+    def holds(self, point: Point) -> bool:
+        low, high = self.bounds
+        if not (low[0] < point[0] < high[0] and low[1] < point[1] < high[1] and low[2] < point[2] < high[2]):
+            return False
+        # The winding number, as the solid angle of the faces. Unlike a ray, it has no edges to graze.
+        a, b, c = self._triangles - point
+        length_a, length_b, length_c = (np.sqrt((side * side).sum(1)) for side in (a, b, c))
+        above = (a * (b[:, (1, 2, 0)] * c[:, (2, 0, 1)] - b[:, (2, 0, 1)] * c[:, (1, 2, 0)])).sum(1)
+        along = length_a * (length_b * length_c + (b * c).sum(1)) + (a * b).sum(1) * length_c
+        return bool(abs(np.arctan2(above, along + (a * c).sum(1) * length_b).sum()) > math.pi)
+
+    @cached_property
+    def _triangles(self) -> Array:
+        """Shape (3, n, 3): the first, second and third corners."""
+        return np.array([triangle for _, polygon in self.polygons for triangle in _fan(polygon)]).transpose(1, 0, 2)
+
+
+def crossing_edges(loop: Sequence[tuple[float, float]]) -> tuple[int, int] | None:
+    """Two edges of a closed outline that cross each other. Edges that only touch do not count."""
+    starts = np.array(loop)
+    runs = np.roll(starts, -1, axis=0) - starts
+    lengths = np.maximum(np.hypot(*runs.T), EPSILON)
+    towards = starts[None, :] - starts[:, None]
+    start_side = (runs[:, None, 0] * towards[..., 1] - runs[:, None, 1] * towards[..., 0]) / lengths[:, None]
+    end_side = np.roll(start_side, -1, axis=1)
+    straddles = (start_side * end_side < 0) & (np.minimum(abs(start_side), abs(end_side)) > EPSILON)
+    found = np.argwhere(straddles & straddles.T)
+    return (int(found[0, 0]), int(found[0, 1])) if len(found) else None
+
+
+def triangulated(loop: Polygon) -> list[Polygon]:
+    """Triangles that cover a loop with some area, wound as it is."""
+    normal = area_vector(loop)
+    axes = flat_axes(normal)
+    indices = mapbox_earcut.triangulate_float64(np.array(loop)[:, axes].copy(), np.array([len(loop)], np.uint32))
+    triangles: list[Polygon] = [(loop[a], loop[b], loop[c]) for a, b, c in indices.reshape(-1, 3).tolist()]
+    return [triangle if dot(area_vector(triangle), normal) > 0 else triangle[::-1] for triangle in triangles]
+
+
+def _fan(loop: Polygon) -> list[Polygon]:
+    return [(loop[0], loop[index], loop[index + 1]) for index in range(1, len(loop) - 1)]
+
+
+def _convex_parts(loop: Polygon) -> list[Polygon]:
+    loop = tuple(start for start, end in edges(loop) if start != end)
+    if len(loop) < 3 or area(loop) < SMALLEST_AREA:
+        return []
+    plane = plane_of(loop)
+    flat = max(map(abs, distances(loop, plane))) < EPSILON / 2
+    runs = [difference(end, start) for start, end in edges(loop)]
+    convex = all(dot(cross(run, following), plane) > -SMALLEST_AREA for run, following in edges(runs))
+    if flat and convex:
+        return [loop]
+    triangles = [part for part in (_fan(loop) if convex else triangulated(loop)) if area(part) >= SMALLEST_AREA]
+    return merged(triangles, plane) if flat else triangles

@@ -1,0 +1,60 @@
+"""Finds levels: the shipped ones by name, and a designer's own in a folder."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from portal_game import resources
+from portal_game.level.problems import Report, suggestion
+
+SCHEMA_FILE = "level.schema.json"  # What `new` writes beside a level.
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    name: str  # The file's stem, less its number.
+    path: Path
+    extra: bool = False  # Outside the playing order.
+
+
+def shipped_levels() -> list[Listing]:
+    """The chambers in playing order, then the extras."""
+    return levels_in(resources.LEVELS) + [Listing(x.name, x.path, True) for x in levels_in(resources.LEVELS / "extras")]
+
+
+def levels_in(folder: Path) -> list[Listing]:
+    """In the order of their names, with numbers by value: 2 comes before 10. Hidden files and schemas are left out."""
+    paths = [
+        path
+        for path in folder.glob("*")
+        if path.suffix.lower() in (".json", ".jsonc")
+        and not path.name.startswith(".")
+        and not path.name.lower().endswith(".schema.json")
+        and path.is_file()
+    ]
+    return [Listing(re.sub(r"^[0-9]+-(?=.)", "", path.stem), path) for path in sorted(paths, key=_name_order)]
+
+
+def find_level(level: str | os.PathLike[str]) -> Path:
+    """The file at that path if there is one, or else the shipped level of that name."""
+    text = os.fspath(level)
+    if os.path.exists(text) and not os.path.isdir(text):  # noqa: PTH110, PTH112 - Path's own raise on an overlong name.
+        return Path(text)
+    shipped = shipped_levels()
+    for listing in shipped:
+        if text.casefold() in (listing.name.casefold(), listing.path.stem.casefold()):
+            return listing.path
+    if os.path.isfile(f"{text}.json"):  # noqa: PTH113
+        return Path(f"{text}.json")
+    if os.path.isdir(text):  # noqa: PTH112
+        raise Report(text).fatal((), "this is a folder, not a level")
+    advice = suggestion(text, (listing.name for listing in shipped)) or "; `portal-game levels` lists those"
+    raise Report(text).fatal((), f"there is no such file, and no shipped level has this name{advice}")
+
+
+def _name_order(path: Path) -> tuple[list[str | int], str]:
+    parts = re.split(r"([0-9]+)", path.stem.casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)], path.name

@@ -1,0 +1,155 @@
+"""From a file's data to a CompiledLevel. Each stage reports what it finds and hands on as much as it can."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from portal_game.geometry.bsp import TooComplex
+from portal_game.geometry.operands import Content, Operand
+from portal_game.geometry.polyhedron import Polyhedron
+from portal_game.geometry.solid import Solid
+from portal_game.geometry.transform import IDENTITY
+from portal_game.level import limits
+from portal_game.level.brushes import Shape
+from portal_game.level.compiled import CompiledLevel, Origin
+from portal_game.level.entities import Entity
+from portal_game.level.fields import Model
+from portal_game.level.groups import Entry, Layout, lay_out, volume_brushes
+from portal_game.level.problems import LevelError, Report, Trail, point_text
+from portal_game.level.siting import check_entity_sites, check_player_site
+from portal_game.level.validation import validate_level
+from portal_game.level.wiring import Wiring, resolve_steps
+
+
+@dataclass(frozen=True)
+class Compilation:
+    """A level, with the steps on the way to it that warnings are read from."""
+
+    level: CompiledLevel
+    layout: Layout
+    wiring: Wiring
+
+
+def compile_level(data: Any, path: Path | None, report: Report) -> Compilation:
+    """Raises LevelError with every error in `report`, if it has any by the end."""
+    source, has_player = validate_level(data, report)
+    layout = lay_out(source, report)
+    wiring = Wiring(layout, report)
+    known = None if layout.unreadable else wiring.entities
+    solution = None if source.solution is None else resolve_steps(source.solution, ("solution",), known, report)
+    builder = _Builder(report, source.balance)
+    solid, brush_origins = builder.solid(layout.brushes, Content.ROCK, ("brushes",))
+    entities: list[Entity] = []
+    entity_origins, volumes = [], {}
+    for entity, entry in zip(wiring.entities, layout.entities, strict=True):
+        if brushes := [Entry(brush, trail, entry.scope) for brush, trail in volume_brushes(entity, entry.trail)]:
+            volume, _ = builder.solid(brushes, Content.OPEN, (*entry.trail, "volume"))
+            if volume is not None and not volume.patches:
+                report.error(
+                    (*entry.trail, "volume"), "this volume is empty: it starts from nothing, so it needs an add"
+                )
+            elif volume is not None:
+                volumes[len(entities)] = volume
+        if placed := builder.entity(entity, entry):
+            entities.append(placed)
+            entity_origins.append(Origin(entry.trail, *report.locate(entry.trail, False), entity.id))
+    if solid is not None and layout.has_all_brushes:
+        check_entity_sites(solid, entities, entity_origins, report)
+        if has_player:
+            check_player_site(solid, source.player, entities, report)
+    report.raise_errors()
+    if solid is None:
+        raise LevelError(report.file, report.problems)
+    level = CompiledLevel(
+        source=source,
+        path=path,
+        title=source.title or (path.stem if path else ""),
+        player=source.player,
+        entities=entities,
+        solution=solution,
+        solid=solid,
+        volumes=volumes,
+        brush_origins=brush_origins,
+        entity_origins=entity_origins,
+        locate=lambda trail: report.locate(trail, False),
+    )
+    return Compilation(level, layout, wiring)
+
+
+class _Builder:
+    """Checks and builds each written brush or entity once, however often its group is placed."""
+
+    def __init__(self, report: Report, balance: float) -> None:
+        self._report = report
+        self._balance = balance
+        self._sound: dict[Trail, bool] = {}
+        self._shapes: dict[Trail, list[Polyhedron]] = {}
+
+    def entity(self, entity: Entity, entry: Entry[Entity]) -> Entity | None:
+        transform = entry.scope.transform
+        if not self._is_sound(entity, entry.trail):
+            return None
+        if transform is IDENTITY:
+            return entity
+        if entity.stands_upright and not transform.keeps_upright:
+            self._report.error(entry.scope.trail, f"this tilts the group's {entity.type}, which can only stand upright")
+            return None
+        return entity.placed(transform)
+
+    def solid(
+        self, entries: Iterable[Entry[Shape]], background: Content, trail: Trail
+    ) -> tuple[Solid | None, list[Origin]]:
+        """None if one of the brushes has an error."""
+        operands: list[Operand] = []
+        origins: list[Origin] = []
+        whole = True
+        for entry in entries:
+            whole &= self._is_sound(entry.item, entry.trail) and self._add(entry, operands, origins)
+        try:
+            return Solid(operands, background, self._balance, limits.BSP_NODES) if whole else None, origins
+        except TooComplex:
+            message = f"the brushes cut each other into more than the limit of {limits.BSP_NODES:,} pieces"
+            raise self._report.fatal(trail, message) from None
+
+    def _is_sound(self, item: Model, trail: Trail) -> bool:
+        if trail not in self._sound:
+            faults = list(item.faults())
+            self._sound[trail] = not faults
+            for place, message in faults:
+                self._report.error((*trail, *place), message)
+        return self._sound[trail]
+
+    def _add(self, entry: Entry[Shape], operands: list[Operand], origins: list[Origin]) -> bool:
+        brush, scope = entry.item, entry.scope
+        if entry.trail not in self._shapes:
+            self._shapes[entry.trail] = brush.solids()
+        shapes = [(shape, brush.face_materials(shape, scope.material)) for shape in self._shapes[entry.trail]]
+        content = (
+            Content.OPEN if brush.op == "subtract" else Content.GLASS if brush.material == "glass" else Content.ROCK
+        )
+        for own in brush.transforms():
+            transform = scope.transform @ own
+            frame = None if transform.keeps_grid else transform
+            for shape, materials in shapes:
+                placed = shape.transformed(transform)
+                if fault := _misplaced(placed):
+                    copy = f" in {scope.prefix[:-1]}" if scope.prefix else ""
+                    self._report.error(entry.trail, f"once it is placed{copy}, this brush {fault}")
+                    return False
+                operands.append(Operand(placed, content, materials, len(origins), frame))
+            origins.append(
+                Origin(entry.trail, *self._report.locate(entry.trail, False), brush.id and scope.prefix + brush.id)
+            )
+        return True
+
+
+def _misplaced(shape: Polyhedron) -> str | None:
+    for corner in shape.bounds:
+        if not all(abs(value) <= limits.COORDINATE + 1e-6 for value in corner):
+            return f"reaches {point_text(corner)}, beyond the limit of ±{limits.COORDINATE:,}"
+    if min(high - low for low, high in zip(*shape.bounds, strict=True)) < limits.THINNEST_BRUSH / 2:
+        return f"is thinner than the limit of {limits.THINNEST_BRUSH:g}"
+    return None

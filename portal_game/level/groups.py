@@ -1,0 +1,159 @@
+"""Writes groups and rows out into flat lists of brushes and entities, each with its transform and its scope of ids.
+
+Everything is counted before anything is copied, so that groups which multiply past a limit are refused at once.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from portal_game.geometry.transform import IDENTITY, Transform
+from portal_game.level import limits
+from portal_game.level.brushes import DEFAULT_MATERIAL, Shape
+from portal_game.level.entities import Entity, Spacious
+from portal_game.level.fields import folded
+from portal_game.level.problems import Report, Trail, quoted, suggestion
+from portal_game.level.schema import Group, Level, Placement, Unreadable
+
+Item = TypeVar("Item", Shape, Entity)
+
+_COUNTED = ("brushes", "faces", "entities", "placed groups")
+_MOST = np.array([limits.BRUSHES, limits.FACES, limits.ENTITIES, limits.BRUSHES], float)
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    """The level itself, or one placed copy of a group."""
+
+    prefix: str = ""  # Of the ids inside, with its dot.
+    transform: Transform = IDENTITY
+    material: str = DEFAULT_MATERIAL
+    placement: Placement | None = None
+    trail: Trail = ()  # Of the placement.
+    outer: Scope | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Entry(Generic[Item]):
+    """A brush or an entity as it is written, in one of the scopes that it appears in."""
+
+    item: Item
+    trail: Trail
+    scope: Scope
+
+
+@dataclass
+class Layout:
+    brushes: list[Entry[Shape]] = field(default_factory=list)
+    entities: list[Entry[Entity]] = field(default_factory=list)
+    placements: list[tuple[Placement, Trail, Scope]] = field(default_factory=list)  # With the scope they stand in.
+    used_groups: set[str] = field(default_factory=set)
+    unreadable: list[str] = field(default_factory=list)  # The ids of entries that have been reported.
+    has_all_brushes: bool = True
+
+
+def volume_brushes(entity: Entity, trail: Trail) -> list[tuple[Shape, Trail]]:
+    if not isinstance(entity, Spacious):
+        return []
+    if isinstance(entity.volume, list):
+        return [(brush, (*trail, "volume", index)) for index, brush in enumerate(entity.volume)]
+    return [(entity.volume, (*trail, "volume"))]
+
+
+def lay_out(level: Level, report: Report) -> Layout:
+    return _Expansion(level, report).layout
+
+
+def entries_of(part: Level | Group, trail: Trail) -> Iterator[tuple[Shape | Entity | Placement, Trail]]:
+    yield from ((brush, (*trail, "brushes", index)) for index, brush in enumerate(part.brushes))
+    yield from ((entity, (*trail, "entities", index)) for index, entity in enumerate(part.entities))
+
+
+class _Expansion:
+    def __init__(self, level: Level, report: Report) -> None:
+        self.layout = Layout()
+        self._level = level
+        self._report = report
+        self._names = {folded(name): name for name in level.groups}
+        self._sizes: dict[str, NDArray[np.float64]] = {}
+        parts: list[Level | Group] = [level, *level.groups.values()]
+        self._written = {
+            folded(entry.id) for part in parts for entry, _ in entries_of(part, ()) if entry.id is not None
+        }
+        self._unnamed: dict[str, int] = {}
+        self._size(level, (), ())
+        self._expand(level, (), Scope(), 0)
+
+    def _size(self, part: Level | Group, trail: Trail, inside: tuple[str, ...]) -> NDArray[np.float64]:
+        """How many of each of _COUNTED it holds."""
+        total = np.zeros(len(_COUNTED))
+        for entry, where in entries_of(part, trail):
+            if isinstance(entry, Placement):
+                total += (self._group_size(entry, where, inside) + np.array((0, 0, 0, 1))) * entry.copies
+            else:
+                brushes = [entry] if isinstance(entry, Shape) else [brush for brush, _ in volume_brushes(entry, where)]
+                total += (
+                    sum(brush.copies for brush in brushes),
+                    sum(brush.copies * brush.face_count for brush in brushes),
+                    isinstance(entry, Entity),
+                    0,
+                )
+            for over in np.flatnonzero(total > _MOST):
+                count = f"{total[over]:,.0f} {_COUNTED[over]}"
+                raise self._report.fatal(where, f"this makes {count}, more than the limit of {_MOST[over]:,.0f}")
+        return total
+
+    def _group_size(self, placement: Placement, trail: Trail, inside: tuple[str, ...]) -> NDArray[np.float64]:
+        name = None if isinstance(placement, Unreadable) else self._names.get(folded(placement.group))
+        if name is None:
+            return np.zeros(len(_COUNTED))
+        if name in inside:
+            chain = " > ".join((*inside[inside.index(name) :], name))
+            raise self._report.fatal((*trail, "group"), f"the group {quoted(name)} contains itself: {chain}")
+        self._check_nesting(len(inside), trail)
+        if name not in self._sizes:
+            self._sizes[name] = self._size(self._level.groups[name], ("groups", name), (*inside, name))
+        return self._sizes[name]
+
+    def _check_nesting(self, depth: int, trail: Trail) -> None:
+        if depth >= limits.GROUP_NESTING:
+            raise self._report.fatal(trail, f"groups are nested deeper than the limit of {limits.GROUP_NESTING}")
+
+    def _expand(self, part: Level | Group, trail: Trail, scope: Scope, depth: int) -> None:
+        for entry, where in entries_of(part, trail):
+            if isinstance(entry, Shape):
+                self.layout.brushes.append(Entry(entry, where, scope))
+            elif isinstance(entry, Entity):
+                self.layout.entities.append(Entry(entry, where, scope))
+            elif not isinstance(entry, Unreadable) and folded(entry.group) in self._names:
+                self._check_nesting(depth, where)
+                self._place(entry, where, scope, depth)
+            else:
+                if not isinstance(entry, Unreadable):
+                    advice = suggestion(entry.group, self._names.values(), or_list=True)
+                    self._report.error((*where, "group"), f"there is no group {quoted(entry.group)}{advice}")
+                self.layout.unreadable += [scope.prefix + entry.id] if entry.id else []
+                self.layout.has_all_brushes &= where[-2] != "brushes"
+
+    def _place(self, placement: Placement, trail: Trail, outer: Scope, depth: int) -> None:
+        name = self._names[folded(placement.group)]
+        self.layout.used_groups.add(name)
+        self.layout.placements.append((placement, trail, outer))
+        instance = outer.prefix + (placement.id or self._fresh_id(name))
+        for number, transform in enumerate(placement.transforms(), 1):
+            prefix = f"{instance}.{number}." if placement.repeat else f"{instance}."
+            material = placement.material or outer.material
+            scope = Scope(prefix, outer.transform @ transform, material, placement, trail, outer)
+            self._expand(self._level.groups[name], ("groups", name), scope, depth + 1)
+
+    def _fresh_id(self, stem: str) -> str:
+        while True:
+            self._unnamed[stem] = self._unnamed.get(stem, 0) + 1
+            if folded(name := f"{stem}{self._unnamed[stem]}") not in self._written:
+                self._written.add(folded(name))
+                return name

@@ -1,0 +1,114 @@
+"""Faults in a file, each with its place. Every stage adds to one report and goes on, so that all are listed at once."""
+
+from __future__ import annotations
+
+import difflib
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from portal_game.errors import GameError
+from portal_game.level import limits
+
+Trail: TypeAlias = tuple[str | int, ...]  # Keys and indices, from the top of the file down to a value.
+Position: TypeAlias = tuple[int, int]  # Line and column, from 1.
+Severity: TypeAlias = Literal["error", "warning"]
+
+_LONGEST_QUOTE = 40  # Characters.
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    severity: Severity
+    message: str
+    path: str  # Such as "brushes[2].max"; empty for the file as a whole.
+    line: int
+    column: int
+
+    def describe(self, file: str) -> str:
+        where = f" (at {self.path})" if self.path else ""
+        return printable(f"{file}:{self.line}:{self.column}: {self.severity}: {self.message}{where}")
+
+
+class LevelError(GameError):
+    """A level or a script cannot be used. Its text has one line for each of `problems`."""
+
+    def __init__(self, file: str, problems: list[Problem]) -> None:
+        super().__init__(file, problems)
+        self.file = file
+        self.problems = problems
+
+    def __str__(self) -> str:
+        return "\n".join(problem.describe(self.file) for problem in self.problems)
+
+
+class Report:
+    """Collects the problems of one file. One that repeats, as in each copy of a group, is kept once."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.locate: Callable[[Trail, bool], Position] = lambda trail, at_key: (1, 1)
+        self.failed = False
+        self._problems: dict[Problem, None] = {}
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Errors first, each kind in the order of the file."""
+        return sorted(self._problems, key=lambda problem: (problem.severity, problem.line, problem.column))
+
+    def error(self, trail: Trail, message: str, *, at_key: bool = False, position: Position | None = None) -> None:
+        self.failed = True
+        self._add("error", trail, message, at_key, position)
+
+    def warn(self, trail: Trail, message: str, *, position: Position | None = None) -> None:
+        self._add("warning", trail, message, False, position)
+
+    def fatal(self, trail: Trail, message: str, position: Position | None = None) -> LevelError:
+        """Add an error after which nothing more can be checked, and return what to raise."""
+        self.error(trail, message, position=position)
+        return LevelError(self.file, self.problems)
+
+    def raise_errors(self) -> None:
+        if self.failed:
+            raise LevelError(self.file, [problem for problem in self.problems if problem.severity == "error"])
+
+    def _add(self, severity: Severity, trail: Trail, message: str, at_key: bool, position: Position | None) -> None:
+        if len(self._problems) >= limits.PROBLEMS:
+            if severity == "warning":
+                return
+            message = f"{message}; checking stopped here, after {limits.PROBLEMS} problems"
+        self._problems[Problem(severity, message, path_text(trail), *(position or self.locate(trail, at_key)))] = None
+        if len(self._problems) > limits.PROBLEMS:
+            self.raise_errors()
+
+
+def path_text(trail: Trail) -> str:
+    text = "".join(f"[{part}]" if isinstance(part, int) else f".{_shortened(part)}" for part in trail)
+    return text.removeprefix(".")
+
+
+def quoted(value: object) -> str:
+    """A value as it would be written in the file, cut short if it is long."""
+    return _shortened(json.dumps(value, ensure_ascii=False, default=str))
+
+
+def point_text(point: Iterable[float]) -> str:
+    return "[" + ", ".join(f"{round(value, 4) + 0.0:.9g}" for value in point) + "]"
+
+
+def printable(text: str) -> str:
+    """With control characters escaped: a level's text must not drive the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def suggestion(word: object, choices: Iterable[str], *, or_list: bool = False) -> str:
+    """The end of a message: the choice that was probably meant, or else all of them if `or_list`."""
+    spelled = {choice.casefold(): choice for choice in choices}
+    if close := difflib.get_close_matches(str(word)[: limits.ID_LENGTH].casefold(), spelled, 1):
+        return f"; did you mean {quoted(spelled[close[0]])}?"
+    return f"; use one of {', '.join(spelled.values())}" if or_list and spelled else ""
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 3] + "..."

@@ -1,0 +1,205 @@
+"""Reads JSON as people save it, and remembers where each value stood.
+
+It takes any Unicode encoding, any line ending, comments and trailing commas, and it makes keys lower case. It reads on
+after a slip whose mending is plain, such as a missing comma, so that the rest of the file is checked too. No library
+gives positions along with all of that.
+"""
+
+from __future__ import annotations
+
+import bisect
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from portal_game.level import limits
+from portal_game.level.problems import LevelError, Position, Report, Trail, quoted
+
+_TOKEN = re.compile(
+    r"""(?:[\s\ufeff\u200b\x1a]|//[^\n]*|/\*.*?\*/)*+
+    (?:(?P<mark>[][{}:,])
+      |(?P<number>-?(?:0|[1-9][0-9]*+)(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]++)?+(?![\w.+-]))
+      |(?P<string>"(?:[^"\\\n]|\\[^\n])*+")
+      |(?P<word>[\w.+$-]++)
+      |(?P<end>\Z)
+      |(?P<stray>/\*|.))""",
+    re.VERBOSE | re.DOTALL,
+)
+_WORDS = {"true": True, "false": False, "null": None}
+_CLOSERS = {"[": "]", "{": "}"}
+_STRAYS = {
+    '"': "this text has no closing quote on its line",
+    "/*": "this comment is never closed with */",
+    "#": "a comment starts with //",
+    "=": 'write ":" between a key and its value',
+    **dict.fromkeys("'\u2018\u2019\u201c\u201d\u201e", 'text goes between straight double quotes, like "this"'),
+    **dict.fromkeys("\u2212\u2013", 'write a minus sign as "-"'),
+    **dict.fromkeys("()", "a list goes between square brackets, like [1, 2, 3]"),
+}
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_LONGEST_INTEGER = 18  # Digits. Longer ones are read as floats, which is quick at any length.
+
+
+def read_text(path: Path, report: Report) -> str:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(limits.FILE_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = "it is a folder" if path.is_dir() else getattr(error, "strerror", None) or str(error)
+        raise report.fatal((), f"cannot read this file: {cause[:1].lower()}{cause[1:]}") from None
+    if len(raw) > limits.FILE_BYTES:
+        raise report.fatal((), f"this file is larger than the limit of {limits.FILE_BYTES // 2**20} MB")
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if raw.startswith(mark)), None)
+    try:
+        return raw.decode(encoding or json.detect_encoding(raw))
+    except UnicodeDecodeError as error:
+        if encoding is None and b"\0" not in raw:
+            line = raw.count(b"\n", 0, error.start) + 1
+            message = "this file is not UTF-8, so it is read as Windows-1252; save it as UTF-8 if letters look wrong"
+            report.warn((), message, position=(line, error.start - raw.rfind(b"\n", 0, error.start)))
+            return raw.decode("cp1252", errors="replace")
+        raise report.fatal((), "this is not a text file, or it is cut short; save it as UTF-8") from None
+
+
+class Document:
+    """`data` is what the text says. Making one points the report's positions at it."""
+
+    def __init__(self, text: str, report: Report) -> None:
+        self._text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self._report = report
+        self._tokens: Iterator[re.Match[str]] = _TOKEN.finditer(self._text)
+        # By the identity of a list or an object: where each of its keys and values starts.
+        self._starts: dict[int, dict[Any, tuple[int, int]]] = {}
+        self._kind = self._token = ""
+        self._start = self._end = self._last_end = 0
+        self._advance(())
+        self._top = self._start
+        if self._kind == "end":
+            raise report.fatal((), "this file is empty")
+        self.data = self._value(())
+        if self._kind != "end":
+            raise self._fatal(
+                (), f"unexpected {quoted(self._token)} after the end; is there a closing bracket too many?"
+            )
+        report.locate = self.locate
+
+    def locate(self, trail: Trail, at_key: bool = False) -> Position:
+        """Where a value starts, or its key. For one that is missing, where the nearest thing round it does."""
+        value, start = self.data, self._top
+        for depth, part in enumerate(trail, 1):
+            if part not in (starts := self._starts.get(id(value), {})):
+                break
+            value, start = value[part], starts[part][0 if at_key and depth == len(trail) else 1]
+        return self._position(start)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self._text))]
+
+    def _position(self, offset: int) -> Position:
+        line = bisect.bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def _fatal(self, trail: Trail, message: str, offset: int | None = None) -> LevelError:
+        return self._report.fatal(trail, message, self._position(self._start if offset is None else offset))
+
+    def _slip(self, trail: Trail, message: str, offset: int | None = None) -> None:
+        self._report.error(trail, message, position=self._position(self._start if offset is None else offset))
+
+    def _advance(self, trail: Trail) -> None:
+        match = next(self._tokens)
+        self._last_end, self._kind = self._end, match.lastgroup or "end"
+        self._token, (self._start, self._end) = match[self._kind], match.span(self._kind)
+        if self._kind == "stray":
+            raise self._fatal(trail, _STRAYS.get(self._token, f"unexpected {quoted(self._token)}"))
+
+    def _value(self, trail: Trail) -> Any:
+        token = self._token
+        value: Any
+        if self._kind == "number":
+            value = int(token) if len(token) <= _LONGEST_INTEGER and token.lstrip("-").isdigit() else float(token)
+        elif self._kind == "string":
+            value = self._string(trail)
+        elif self._kind == "word":
+            value = self._word(trail)
+        elif token in _CLOSERS:
+            value = self._container(trail)
+        else:
+            raise self._fatal(trail, f"a value is missing before {quoted(token) if token else 'the end of the file'}")
+        self._advance(trail)
+        return value
+
+    def _string(self, trail: Trail) -> str:
+        if "\\" not in self._token:
+            return self._token[1:-1]
+        try:
+            text: str = json.loads(self._token, strict=False)
+            text.encode()
+        except ValueError:
+            self._slip(trail, r"this text has a bad escape; write a backslash as \\")
+            return self._token[1:-1]
+        return text
+
+    def _word(self, trail: Trail) -> Any:
+        if self._token.lower() in _WORDS:
+            return _WORDS[self._token.lower()]
+        if re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+|nan|inf|infinity)", self._token, re.IGNORECASE):
+            if re.match(r"[-+]?0[0-9]", self._token):  # Often the second half of a decimal comma.
+                self._slip(trail, f"{self._token[:20]} is not a number: drop the leading zero")
+            return float(self._token)  # Such as .5 or +2. The schema refuses those that are not finite.
+        self._slip(trail, f"{quoted(self._token)} is not a number, and as text it needs double quotes")
+        return self._token
+
+    def _container(self, trail: Trail) -> Any:
+        """Reads a list or an object, and stops on its closing bracket."""
+        if len(trail) >= limits.NESTING:
+            raise self._fatal((), f"lists and objects are nested deeper than the limit of {limits.NESTING}")
+        opener, opened = self._token, self._start
+        values: dict[Any, Any] = {}
+        starts: dict[Any, tuple[int, int]] = {}
+        self._advance(trail)
+        while self._token != _CLOSERS[opener]:
+            if self._kind == "end" or self._token in "]}":
+                found = f"found {quoted(self._token)}" if self._token else "the file ends"
+                line = self._position(opened)[0]
+                raise self._fatal(trail, f'{found}, but the "{opener}" on line {line} is not closed yet')
+            key_start = self._start
+            key = len(values) if opener == "[" else self._key(trail)
+            if key in values:
+                first = self._position(starts[key][0])[0]
+                self._slip(
+                    (*trail, key), f"the key {quoted(key)} is written twice; the first is on line {first}", key_start
+                )
+            starts[key] = key_start, self._start
+            values[key] = self._value((*trail, key))
+            if self._token == ",":
+                self._advance(trail)
+            elif self._token == ":" and opener == "[":
+                raise self._fatal(trail, f'a key inside a list: is the "[" on line {self._position(opened)[0]} closed?')
+            elif self._token not in "]}":
+                self._slip(trail, f"a comma is missing before {self._token[:20]}", self._last_end)
+        result = list(values.values()) if opener == "[" else values
+        self._starts[id(result)] = starts
+        return result
+
+    def _key(self, trail: Trail) -> str:
+        if self._kind == "mark":
+            raise self._fatal(trail, f'expected a key in double quotes or a closing "}}", not {quoted(self._token)}')
+        if self._kind != "string":
+            self._slip(trail, f"the key {quoted(self._token)} needs double quotes")
+        key = self._string(trail) if self._kind == "string" else self._token
+        self._advance(trail)
+        if self._token != ":":
+            raise self._fatal(trail, f'a ":" is missing after the key {quoted(key)}', self._last_end)
+        self._advance(trail)
+        return key.strip().lower()

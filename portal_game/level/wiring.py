@@ -1,0 +1,165 @@
+"""Gives every entity its full id, and respells every reference as that id, so that later code compares plain strings.
+
+A name is looked for among the ids of its own group, then among the `wires` of that group's placement, and then in the
+same way in whatever the group is placed in.
+"""
+
+from __future__ import annotations
+
+import graphlib
+from collections import Counter
+from collections.abc import Sequence
+
+from portal_game.level import limits
+from portal_game.level.entities import Entity
+from portal_game.level.fields import EVENTS, PLAYER, folded
+from portal_game.level.groups import Entry, Layout, Scope
+from portal_game.level.problems import Report, Trail, quoted, suggestion
+from portal_game.level.signals import When, names_in, rewired
+from portal_game.level.steps import GROUNDED, RawInput, Step, Until
+
+
+class Wiring:
+    """`entities` are those of the layout, in its order, with ids and conditions settled."""
+
+    def __init__(self, layout: Layout, report: Report) -> None:
+        self._report = report
+        self._unreadable = [folded(name) for name in layout.unreadable]
+        self._defined: dict[str, Trail] = {}
+        self._references = 0
+        self.used: set[str] = set()  # Ids that a condition names.
+        self.used_wires: set[Trail] = set()
+        written = [(entry.item.id, entry.trail, entry.scope) for entry in layout.brushes]
+        written += [(entry.item.id, entry.trail, entry.scope) for entry in layout.entities]
+        written += [(placement.id, trail, scope) for placement, trail, scope in layout.placements]
+        for name, trail, scope in sorted(written, key=lambda entry: report.locate(entry[1], False)):
+            if name is not None:
+                self._define(name, trail, scope)
+        self._unnamed: Counter[str] = Counter()
+        named = [entry.item.model_copy(update={"id": self._full_id(entry)}) for entry in layout.entities]
+        self._signals = _signals(named)
+        self.entities = [self._wired(entity, entry) for entity, entry in zip(named, layout.entities, strict=True)]
+        self._check_loops(layout.entities)
+
+    def _define(self, name: str, trail: Trail, scope: Scope) -> None:
+        first = self._defined.setdefault(folded(scope.prefix + name), trail)
+        if first != trail:
+            line = self._report.locate(first, False)[0]
+            self._report.error((*trail, "id"), f"the id {quoted(name)} is already used on line {line}")
+
+    def _full_id(self, entry: Entry[Entity]) -> str | None:
+        entity, prefix = entry.item, entry.scope.prefix
+        if entity.id is not None or not entity.needs_id:
+            return entity.id and prefix + entity.id
+        stem = prefix + entity.type
+        while True:
+            self._unnamed[stem] += 1
+            if folded(name := f"{stem}{self._unnamed[stem]}") not in self._defined:
+                return name
+
+    def _wired(self, entity: Entity, entry: Entry[Entity]) -> Entity:
+        conditions = entity.conditions().items()
+        return entity.model_copy(
+            update={key: self._resolved(when, (*entry.trail, key), entry.scope) for key, when in conditions}
+        )
+
+    def _resolved(self, when: When, trail: Trail, scope: Scope) -> When:
+        return rewired(when, trail, lambda name, where: self._meaning(name, where, scope))
+
+    def _meaning(self, name: str, trail: Trail, home: Scope) -> When:
+        self._references += 1
+        if self._references > limits.REFERENCES:
+            raise self._report.fatal(trail, f"conditions name more than the limit of {limits.REFERENCES:,} ids in all")
+        scope: Scope | None = home
+        while scope is not None:
+            key = folded(scope.prefix + name.strip())
+            if key in self._signals:
+                self.used.add(self._signals[key])
+                return self._signals[key]
+            if key in self._defined:
+                self._report.error(trail, f"{quoted(name)} is never active or inactive, so a condition cannot use it")
+                return name
+            if any(f"{key}.".startswith(f"{lost}.") for lost in self._unreadable):
+                return name
+            for wire, meaning in scope.placement.wires.items() if scope.placement else ():
+                if folded(wire) == folded(name) and scope.outer:
+                    self.used_wires.add((*scope.trail, "wires", wire))
+                    return self._resolved(meaning, (*scope.trail, "wires", wire), scope.outer)
+            scope = scope.outer
+        advice = suggestion(name, (known.removeprefix(home.prefix) for known in self._signals.values()))
+        if home.placement and not advice:
+            line = self._report.locate(home.trail, False)[0]
+            advice = f'; give it a meaning in the "wires" of the placement on line {line}'
+        self._report.error(trail, f"unknown id {quoted(name)}{advice}")
+        return name
+
+    def _check_loops(self, entries: Sequence[Entry[Entity]]) -> None:
+        index_of = {entity.id: index for index, entity in enumerate(self.entities) if entity.id}
+        sources = {
+            index: {
+                index_of[name] for when in entity.conditions().values() for name in names_in(when) if name in index_of
+            }
+            for index, entity in enumerate(self.entities)
+        }
+        try:
+            graphlib.TopologicalSorter(sources).prepare()
+        except graphlib.CycleError:
+            reported: set[int] = set()
+            for index, entity in enumerate(self.entities):
+                if not entity.may_loop and index not in reported and (loop := _loop_through(index, sources)):
+                    reported.update(loop)
+                    chain = " -> ".join(str(self.entities[member].id) for member in (*loop, index))
+                    self._report.error(
+                        (*entries[index].trail, "when"), f"wiring loop: {chain}; only relays may be in one"
+                    )
+
+
+def resolve_steps(steps: Sequence[Step], trail: Trail, entities: Sequence[Entity] | None, report: Report) -> list[Step]:
+    """The steps with their references spelled as `entities` spell them. With no entities, ids are left as they are."""
+    signals = _signals(entities or ())
+    bodies = {folded(name): name for entity in entities or () if (name := entity.cube_name())} | {PLAYER: PLAYER}
+
+    def find(name: str, where: Trail, known: dict[str, str], kind: str) -> str:
+        if folded(name) not in known and entities is not None:
+            report.error(where, f"unknown {kind} {quoted(name)}{suggestion(name, known.values())}")
+        return known.get(folded(name), name)
+
+    resolved, seconds = list(steps), 0.0
+    for index, step in enumerate(steps):
+        if isinstance(step, Until):
+            where = (*trail, index, "until")
+            if isinstance(step.until, str):
+                moments = {name: name for name in (*EVENTS, GROUNDED)}
+                until: When = find(step.until, where, signals | moments, "event or id")
+            else:
+                until = rewired(step.until, where, lambda name, place: find(name, place, signals, "id"))
+            body = find(step.body, (*trail, index, "body"), bodies, "body")
+            resolved[index] = step.model_copy(update={"until": until, "body": body})
+        elif isinstance(step, RawInput) and step.input.fly and trail == ("solution",):
+            report.error((*trail, index, "input", "fly"), "a solution cannot fly: it may only do what a player can")
+        seconds += step.fixed_seconds
+        if seconds > limits.SCRIPT_SECONDS:
+            raise report.fatal(
+                (*trail, index), f"the steps last longer than the limit of {limits.SCRIPT_SECONDS:,} seconds"
+            )
+    return resolved
+
+
+def _signals(entities: Sequence[Entity]) -> dict[str, str]:
+    return {folded(entity.id): entity.id for entity in entities if entity.id and entity.has_state}
+
+
+def _loop_through(start: int, sources: dict[int, set[int]]) -> list[int]:
+    """The shortest loop from `start` back to it, in the direction that signals flow; empty if there is none."""
+    feeds: dict[int, int] = {}
+    queue = [start]
+    for index in queue:
+        for source in sorted(sources[index] - feeds.keys()):
+            feeds[source] = index
+            queue.append(source)
+        if start in feeds:
+            loop = [start]
+            while feeds[loop[-1]] != start:
+                loop.append(feeds[loop[-1]])
+            return loop
+    return []
