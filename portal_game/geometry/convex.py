@@ -17,6 +17,7 @@ from pyglm import glm
 
 from portal_game.geometry.polygon import (
     EPSILON,
+    EXACT,
     Bounds,
     Plane,
     Point,
@@ -115,17 +116,17 @@ class Convex:
             return None, self
         front: list[Side] = []
         back: list[Side] = []
-        rim = [point for point, above in height.items() if -EPSILON <= above <= EPSILON]
+        rim = [point for point, above in height.items() if -EXACT <= above <= EXACT]
         for side in self.sides:
             heights = [height[point] for point in side[1]]
-            if max(heights) <= EPSILON:
+            if max(heights) <= EXACT:
                 # A face that lies on the cut belongs to the half that it bounds.
-                lies_on_it = min(heights) >= -EPSILON
+                lies_on_it = min(heights) >= -EXACT
                 (front if lies_on_it and dot(side[0], plane) < 0 else back).append(side)
-            elif min(heights) >= -EPSILON:
+            elif min(heights) >= -EXACT:
                 front.append(side)
             else:
-                ahead, behind = cut(side[1], heights, rim)
+                ahead, behind = cut(side[1], heights, rim, EXACT)
                 front.append((side[0], ahead))
                 back.append((side[0], behind))
         cap = outline(rim, plane)

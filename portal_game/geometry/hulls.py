@@ -27,6 +27,7 @@ from portal_game.geometry.surfaces import snapped
 SHELL = 4.0  # Metres of the endless rock that are kept behind each surface.
 LONGEST_HULL = 64.0  # Metres. Bullet's GJK loses precision on long hulls.
 HULLS_OVER_A_VAST_LEVEL = 2000  # Where hulls of LONGEST_HULL would be more than about this, they may be longer.
+_DENT = EPSILON / 1000  # Metres. A union with no deeper dent than this is convex.
 
 
 def joined(cells: Sequence[Convex]) -> list[Convex]:
@@ -101,7 +102,7 @@ def _union(first: Convex, second: Convex, shared: Plane) -> Convex | None:
     for hull, other, inner in ((first, second, shared), (second, first, flipped(shared))):
         for plane, polygon in hull.sides:
             if plane != inner:
-                if max(distances(other.corners, plane)) > EPSILON:
+                if max(distances(other.corners, plane)) > _DENT:
                     return None
                 points.setdefault(plane, []).extend(polygon)
     same = {landmark(point): point for point in (*first.corners, *second.corners)}

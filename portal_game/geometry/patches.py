@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from portal_game.geometry.bsp import Leaf, Node, Tree
 from portal_game.geometry.operands import Content, Face, Operand
 from portal_game.geometry.polygon import (
+    EXACT,
     Bounds,
     Plane,
     Polygon,
@@ -96,7 +97,7 @@ def _sieve(whole: Polygon, root: Node | Leaf, towards: Plane) -> list[tuple[Poly
     while pending:
         polygon, node = pending.pop()
         while isinstance(node, Node):
-            front, back = split(polygon, node.plane)
+            front, back = split(polygon, node.plane, EXACT)
             if front and back:
                 pending += ((polygon, len(found)), (back, node.back))
                 polygon, node = front, node.front

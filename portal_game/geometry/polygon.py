@@ -18,6 +18,9 @@ Bounds: TypeAlias = tuple[Point, Point]  # The lowest and the highest corner.
 # Metres. A point this near to a plane lies on it. Above the rounding of coordinates written to six decimals, and far
 # below anything that can be seen.
 EPSILON = 1e-5
+# Metres. EPSILON decides whether to cut; this, just above the rounding of doubles, decides where. Between planes that
+# are nearly parallel, a corner that is off by EPSILON in height is off by metres sideways, and would leave a hole.
+EXACT = 2e-10
 
 
 def dot(a: Sequence[float], b: Sequence[float]) -> float:
@@ -113,24 +116,24 @@ def edge_planes(polygon: Polygon, normal: Sequence[float]) -> list[Plane]:
     return planes
 
 
-def split(polygon: Polygon, plane: Plane) -> tuple[Polygon | None, Polygon | None]:
+def split(polygon: Polygon, plane: Plane, tolerance: float = EPSILON) -> tuple[Polygon | None, Polygon | None]:
     """The parts in front of the plane and behind it. A polygon that lies on the plane has neither."""
     a, b, c, offset = plane
     heights = [a * x + b * y + c * z - offset for x, y, z in polygon]
-    if max(heights) <= EPSILON:
-        return None, (polygon if min(heights) < -EPSILON else None)
-    if min(heights) >= -EPSILON:
+    if max(heights) <= tolerance:
+        return None, (polygon if min(heights) < -tolerance else None)
+    if min(heights) >= -tolerance:
         return polygon, None
-    return cut(polygon, heights, [])
+    return cut(polygon, heights, [], tolerance)
 
 
-def cut(polygon: Polygon, heights: Sequence[float], on_plane: list[Point]) -> tuple[Polygon, Polygon]:
+def cut(polygon: Polygon, heights: Sequence[float], on_plane: list[Point], tolerance: float) -> tuple[Polygon, Polygon]:
     """Part a polygon where its corners' `heights` pass zero, and add the ends of the cut to `on_plane`."""
     front: list[Point] = []
     back: list[Point] = []
     last, last_height = polygon[-1], heights[-1]
     for point, height in zip(polygon, heights, strict=True):
-        if (height > EPSILON and last_height < -EPSILON) or (height < -EPSILON and last_height > EPSILON):
+        if (height > tolerance and last_height < -tolerance) or (height < -tolerance and last_height > tolerance):
             # Always from the front end, so that both faces on an edge get the very same point.
             p, q, above, below = (
                 (point, last, height, last_height) if height > 0 else (last, point, last_height, height)
@@ -140,9 +143,9 @@ def cut(polygon: Polygon, heights: Sequence[float], on_plane: list[Point]) -> tu
             front.append(middle)
             back.append(middle)
             on_plane.append(middle)
-        if height > EPSILON:
+        if height > tolerance:
             front.append(point)
-        elif height < -EPSILON:
+        elif height < -tolerance:
             back.append(point)
         else:
             front.append(point)

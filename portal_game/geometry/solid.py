@@ -39,13 +39,14 @@ class Solid:
         background: Content,
         balance: float = DEFAULT_BALANCE,
         most_nodes: int | None = None,
+        space: Convex | None = None,
     ) -> None:
-        """Raises TooComplex if the tree would have more than `most_nodes`."""
+        """Builds only within `space`, if given. Raises TooComplex if the tree would have more than `most_nodes`."""
         self.operands = operands
         self.background = background
         self.faces = faces_of(operands)
         corners = [point for part in operands if part.content is not background for point in part.shape.bounds]
-        space = Convex.box(*grown(bounds_of(corners or [(0.0, 0.0, 0.0)]), SHELL))
+        space = space or Convex.box(*grown(bounds_of(corners or [(0.0, 0.0, 0.0)]), SHELL))
         self.tree = build_tree(operands, self.faces, space, background, balance, most_nodes)
         self._patches = find_patches(self.tree, operands, self.faces)
         self.patches = [patch for patches in self._patches.values() for patch in patches]

@@ -10,6 +10,7 @@ from pathlib import Path
 from portal_game import resources
 from portal_game.level.problems import Report, suggestion
 
+LEVEL_SUFFIXES = (".json", ".jsonc")
 SCHEMA_FILE = "level.schema.json"  # What `new` writes beside a level.
 
 
@@ -30,7 +31,7 @@ def levels_in(folder: Path) -> list[Listing]:
     paths = [
         path
         for path in folder.glob("*")
-        if path.suffix.lower() in (".json", ".jsonc")
+        if path.suffix.lower() in LEVEL_SUFFIXES
         and not path.name.startswith(".")
         and not path.name.lower().endswith(".schema.json")
         and path.is_file()
@@ -38,11 +39,12 @@ def levels_in(folder: Path) -> list[Listing]:
     return [Listing(re.sub(r"^[0-9]+-(?=.)", "", path.stem), path) for path in sorted(paths, key=_name_order)]
 
 
-def find_level(level: str | os.PathLike[str]) -> Path:
+def find_level(level: str | os.PathLike[str], report: Report | None = None) -> Path:
     """The file at that path if there is one, or else the shipped level of that name."""
     text = os.fspath(level)
     if os.path.exists(text) and not os.path.isdir(text):  # noqa: PTH110, PTH112 - Path's own raise on an overlong name.
         return Path(text)
+    report = report or Report(text)
     shipped = shipped_levels()
     for listing in shipped:
         if text.casefold() in (listing.name.casefold(), listing.path.stem.casefold()):
@@ -50,9 +52,9 @@ def find_level(level: str | os.PathLike[str]) -> Path:
     if os.path.isfile(f"{text}.json"):  # noqa: PTH113
         return Path(f"{text}.json")
     if os.path.isdir(text):  # noqa: PTH112
-        raise Report(text).fatal((), "this is a folder, not a level")
+        raise report.fatal((), "this is a folder, not a level")
     advice = suggestion(text, (listing.name for listing in shipped)) or "; `portal-game levels` lists those"
-    raise Report(text).fatal((), f"there is no such file, and no shipped level has this name{advice}")
+    raise report.fatal((), f"there is no such file, and no shipped level has this name{advice}")
 
 
 def _name_order(path: Path) -> tuple[list[str | int], str]:

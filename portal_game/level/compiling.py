@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,33 +12,30 @@ from portal_game.geometry.polyhedron import Polyhedron
 from portal_game.geometry.solid import Solid
 from portal_game.geometry.transform import IDENTITY
 from portal_game.level import limits
+from portal_game.level.advice import warn_of_geometry, warn_of_unused
 from portal_game.level.brushes import Shape
 from portal_game.level.compiled import CompiledLevel, Origin
 from portal_game.level.entities import Entity
 from portal_game.level.fields import Model
-from portal_game.level.groups import Entry, Layout, lay_out, volume_brushes
+from portal_game.level.groups import Entry, lay_out, volume_brushes
 from portal_game.level.problems import LevelError, Report, Trail, point_text
 from portal_game.level.siting import check_entity_sites, check_player_site
 from portal_game.level.validation import validate_level
 from portal_game.level.wiring import Wiring, resolve_steps
 
 
-@dataclass(frozen=True)
-class Compilation:
-    """A level, with the steps on the way to it that warnings are read from."""
+def compile_level(data: Any, path: Path | None, report: Report, *, advise: bool = False) -> CompiledLevel:
+    """Raises LevelError only if no geometry can be built: the result is fit to play unless `report` has failed.
 
-    level: CompiledLevel
-    layout: Layout
-    wiring: Wiring
-
-
-def compile_level(data: Any, path: Path | None, report: Report) -> Compilation:
-    """Raises LevelError with every error in `report`, if it has any by the end."""
+    With `advise`, it looks for what deserves a warning too.
+    """
     source, has_player = validate_level(data, report)
     layout = lay_out(source, report)
     wiring = Wiring(layout, report)
     known = None if layout.unreadable else wiring.entities
     solution = None if source.solution is None else resolve_steps(source.solution, ("solution",), known, report)
+    if advise and not report.failed:  # An entry or a name with an error may be the very one that uses an id.
+        warn_of_unused(source, layout, wiring, solution or [], report)
     builder = _Builder(report, source.balance)
     solid, brush_origins = builder.solid(layout.brushes, Content.ROCK, ("brushes",))
     entities: list[Entity] = []
@@ -56,13 +52,11 @@ def compile_level(data: Any, path: Path | None, report: Report) -> Compilation:
         if placed := builder.entity(entity, entry):
             entities.append(placed)
             entity_origins.append(Origin(entry.trail, *report.locate(entry.trail, False), entity.id))
-    if solid is not None and layout.has_all_brushes:
-        check_entity_sites(solid, entities, entity_origins, report)
-        if has_player:
-            check_player_site(solid, source.player, entities, report)
-    report.raise_errors()
-    if solid is None:
+    if solid is None or not layout.has_all_brushes:
         raise LevelError(report.file, report.problems)
+    check_entity_sites(solid, entities, entity_origins, report)
+    if has_player:
+        check_player_site(solid, source.player, entities, report)
     level = CompiledLevel(
         source=source,
         path=path,
@@ -76,7 +70,9 @@ def compile_level(data: Any, path: Path | None, report: Report) -> Compilation:
         entity_origins=entity_origins,
         locate=lambda trail: report.locate(trail, False),
     )
-    return Compilation(level, layout, wiring)
+    if advise:
+        warn_of_geometry(level, report)
+    return level
 
 
 class _Builder:

@@ -11,7 +11,7 @@ from typing import Any
 from portal_game.level.catalog import find_level
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.compiling import compile_level
-from portal_game.level.problems import Report
+from portal_game.level.problems import LevelError, Report
 from portal_game.level.reading import Document, read_text
 from portal_game.level.schema import FORMAT
 from portal_game.level.steps import Step
@@ -25,12 +25,23 @@ def load_level(level: str | os.PathLike[str] | Mapping[str, Any]) -> CompiledLev
         return level_from_data(level)
     path = find_level(level)
     report = Report(str(path))
-    return compile_level(Document(read_text(path, report), report).data, path, report).level
+    return _playable(Document(read_text(path, report), report).data, path, report)
+
+
+def examine_level(level: str | os.PathLike[str]) -> tuple[CompiledLevel | None, Report]:
+    """Never raises: the report has every error and warning. The level is there if its geometry could be built."""
+    report = Report(os.fspath(level))
+    try:
+        path = find_level(level, report)
+        report.file = str(path)
+        return compile_level(Document(read_text(path, report), report).data, path, report, advise=True), report
+    except LevelError:
+        return None, report
 
 
 def level_from_data(data: Mapping[str, Any]) -> CompiledLevel:
     report = Report("<level>")
-    return compile_level(_as_read(data, report), None, report).level
+    return _playable(_as_read(data, report), None, report)
 
 
 def load_script(path: str | os.PathLike[str], level: CompiledLevel | None = None) -> list[Step]:
@@ -42,6 +53,12 @@ def load_script(path: str | os.PathLike[str], level: CompiledLevel | None = None
 def steps_from_data(steps: Sequence[Mapping[str, Any]], level: CompiledLevel | None = None) -> list[Step]:
     report = Report("<script>")
     return _steps(_as_read({"format": FORMAT, "steps": list(steps)}, report), level, report)
+
+
+def _playable(data: Any, path: Path | None, report: Report) -> CompiledLevel:
+    level = compile_level(data, path, report)
+    report.raise_errors()
+    return level
 
 
 def _steps(data: Any, level: CompiledLevel | None, report: Report) -> list[Step]:

@@ -1,0 +1,77 @@
+"""`portal-game new`. It only ever creates files: one that exists is left as it is."""
+
+from __future__ import annotations
+
+import json
+import re
+import shlex
+from pathlib import Path
+from string import Template
+
+import click
+
+from portal_game.errors import GameError, MachineError
+from portal_game.level.catalog import LEVEL_SUFFIXES, SCHEMA_FILE
+
+_LEVEL = Template("""\
+{
+  "$$schema": "./$schema",
+  "format": 1,
+  "title": $title,
+  "player": {"position": [-4, 0, 0], "yaw": 0},
+  "brushes": [
+    {"id": "room", "op": "subtract", "min": [-6, -4, 0], "max": [8, 4, 7], "material": "panel"},
+    {"id": "ledge", "min": [3, -4, 0], "max": [8, 4, 3], "material": "metal"}
+  ],
+  "entities": [
+    {"type": "exit", "volume": {"min": [5, 2, 3], "max": [7, 4, 5.5]}}
+  ],
+  "solution": [
+    {"aim": [5, -4, 4.6]},
+    {"fire": "orange"},
+    {"aim": [-6, 0, 1.5]},
+    {"fire": "blue"},
+    {"until": "teleport", "move": [1, 0]},
+    {"walk_to": [6, 3]}
+  ]
+}
+""")
+
+
+@click.command()
+@click.argument("name")
+def command(name: str) -> None:
+    """Write a small level to start from, as NAME.json.
+
+    The schema that editors complete it with is written beside it. Nothing is ever overwritten.
+    """
+    path = Path(name if name.lower().endswith(LEVEL_SUFFIXES) else f"{name}.json")
+    if not path.stem.strip() or path.name.startswith(".") or path.name.lower().endswith(".schema.json"):
+        raise click.BadParameter("give the level a name, such as my-chamber", param_hint="NAME")
+    from portal_game.level.json_schema import schema_text
+
+    words = re.sub(r"^[0-9]+-(?=.)|[-_]", " ", path.stem.encode(errors="replace").decode()).strip()
+    title = json.dumps(words[:1].upper() + words[1:], ensure_ascii=False)
+    if not _create(path, _LEVEL.substitute(schema=SCHEMA_FILE, title=title)):
+        raise GameError(f"{path} exists already, and is left as it is: choose another name")
+    _create(path.with_name(SCHEMA_FILE), schema_text())
+    click.echo(str(path))
+    click.echo(f"Play it with: portal-game play {shlex.quote(str(path))}", err=True)
+
+
+def _create(path: Path, text: str) -> bool:
+    """False if the file exists."""
+    created = False
+    try:
+        if not path.parent.exists():
+            path.parent.mkdir(parents=True)
+        with path.open("x", encoding="utf-8") as file:
+            created = True
+            file.write(text)
+    except FileExistsError:
+        return False
+    except OSError as error:
+        if created:
+            path.unlink()  # Half a file would stand in the way of the next try.
+        raise MachineError(f"cannot write {path}: {error.strerror}") from None
+    return True
