@@ -64,6 +64,7 @@ class CubeState:
     kind: str = "plain"
     crossed: tuple[Link, ...] = ()  # The portals that the centre went through in this tick.
     jumped_to: bool = False  # Put here in this tick, not moved here.
+    supported: bool = False  # It rests on something.
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +75,7 @@ class PortalState:
     link: Link | None  # None while it is plain wall: it has no partner, or its pair is switched off.
     placed_at: float = float("-inf")  # The time of its shot. Those written in the level have always been there.
     linked_at: float = float("-inf")  # The time at which `link` last changed.
+    fired: bool = False  # By the player, and not written in the level.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,43 @@
+"""Guides a fall into the floor portal that the player is looking at. Nobody can judge a long drop to a metre."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from pyglm import glm
+
+from portal_game.geometry.portal import FLAT_NORMAL_Z, Link
+from portal_game.geometry.vectors import Vector, level_part, limited
+from portal_game.level.dimensions import GRAVITY, TICK
+
+ACCELERATION = 10.0  # Metres a second squared, at most.
+CATCH = 1.0  # Metres by which the fall may be going to miss the opening.
+GAZE = math.cos(math.radians(40))  # The portal must be this near to the middle of the view.
+LEAST_FALL = 2.0  # Metres a second.
+LAST_MOMENT = 0.1  # Seconds before the crossing, when it is too late to help.
+
+
+def funnelled(center: Vector, velocity: Vector, forward: Vector, links: Sequence[Link]) -> Vector:
+    """`velocity` after one tick's guidance."""
+    if velocity.z > -LEAST_FALL:
+        return velocity
+    level = level_part(velocity)
+    best, best_gaze = None, GAZE
+    for link in links:
+        portal = link.entry
+        height = center.z - portal.position.z
+        if portal.normal.z < FLAT_NORMAL_Z or portal.rimless or height <= 0:
+            continue
+        seconds = (velocity.z + math.sqrt(velocity.z**2 + 2 * GRAVITY * height)) / GRAVITY
+        gaze = glm.dot(forward, glm.normalize(portal.position - center))
+        if gaze > best_gaze and seconds > LAST_MOMENT and portal.covers(portal.local(center + level * seconds), CATCH):
+            best, best_gaze = (level_part(portal.position - center), seconds), gaze
+    if not best:
+        return velocity
+    offset, seconds = best
+    # Best is to arrive at the middle with no drift, so that a fling comes out straight. Failing that, just arrive.
+    push = offset * (6 / seconds**2) - level * (4 / seconds)
+    if glm.length(push) > ACCELERATION:
+        push = limited((offset - level * seconds) * (2 / seconds**2), ACCELERATION)
+    return velocity + push * TICK

@@ -1,0 +1,202 @@
+"""A typed face on one PyBullet client in DIRECT mode. It knows nothing of portals.
+
+Every body is made with maximal coordinates: PyBullet's default multibodies are several times slower, and damped.
+"""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from portal_game.geometry.vectors import NO_ROTATION, Array, Rotation, Vector
+from portal_game.level.dimensions import GRAVITY, TICK
+
+HULL_MARGIN = 0.001  # Metres by which PyBullet fattens every convex hull.
+SOLVER_ITERATIONS = 30
+GENTLE_OVERLAP = 0.01  # Metres. A deeper overlap is undone by moving bodies apart, which gives them no speed.
+
+
+def _import_quietly(name: str) -> Any:
+    """PyBullet's C code writes a banner to stderr as it loads."""
+    try:
+        saved = os.dup(2)
+    except OSError:
+        return importlib.import_module(name)
+    sys.stderr.flush()
+    with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), 2)
+    try:
+        return importlib.import_module(name)
+    finally:
+        os.dup2(saved, 2)
+        os.close(saved)
+
+
+if TYPE_CHECKING:
+    import pybullet
+else:
+    pybullet = _import_quietly("pybullet")
+
+
+class Contact(NamedTuple):
+    normal: Vector  # Out of the other body.
+    distance: float  # Negative where the two overlap.
+    point: Vector  # On the other body.
+
+
+class RayHit(NamedTuple):
+    handle: int
+    point: Vector
+    normal: Vector
+
+
+def _quaternion(rotation: Rotation) -> tuple[float, float, float, float]:
+    return rotation.x, rotation.y, rotation.z, rotation.w
+
+
+class Engine:
+    """Shapes and bodies are integer handles. PyBullet frees neither a used shape nor a pair's filter: reuse them."""
+
+    def __init__(self) -> None:
+        self._client: int = pybullet.connect(pybullet.DIRECT)
+        self._filters: dict[int, tuple[int, int]] = {}
+        self.shape_count = 0
+        pybullet.setGravity(0, 0, -GRAVITY, physicsClientId=self._client)
+        pybullet.setPhysicsEngineParameter(
+            fixedTimeStep=TICK,
+            numSolverIterations=SOLVER_ITERATIONS,
+            deterministicOverlappingPairs=1,
+            collisionFilterMode=0,  # Each must accept the other. The default lets either one decide.
+            useSplitImpulse=1,
+            splitImpulsePenetrationThreshold=-GENTLE_OVERLAP,
+            physicsClientId=self._client,
+        )
+
+    @property
+    def body_count(self) -> int:
+        return len(self._filters)
+
+    def close(self) -> None:
+        if self._client >= 0:
+            pybullet.disconnect(physicsClientId=self._client)
+            self._client = -1
+
+    def step(self) -> None:
+        pybullet.stepSimulation(physicsClientId=self._client)
+
+    def hull_shape(self, vertices: Array) -> int:
+        return self._shape(pybullet.GEOM_MESH, vertices=vertices.tolist())
+
+    def box_shape(self, half: float) -> int:
+        return self._shape(pybullet.GEOM_BOX, halfExtents=[half] * 3)
+
+    def capsule_shape(self, radius: float, height: float) -> int:
+        """Along Z. `height` is from tip to tip."""
+        return self._shape(pybullet.GEOM_CAPSULE, radius=radius, height=height - 2 * radius)
+
+    def studded_box_shape(self, half: float, inset: float, stud_radius: float) -> int:
+        """A box `inset` smaller than `half`, with a sphere in each corner that reaches the full size."""
+        reach = half - stud_radius
+        corners = [[x, y, z] for x in (-reach, reach) for y in (-reach, reach) for z in (-reach, reach)]
+        self.shape_count += 1
+        shape: int = pybullet.createCollisionShapeArray(
+            [pybullet.GEOM_BOX] + [pybullet.GEOM_SPHERE] * 8,
+            radii=[stud_radius] * 9,
+            halfExtents=[[half - inset] * 3] * 9,
+            collisionFramePositions=[[0, 0, 0], *corners],
+            physicsClientId=self._client,
+        )
+        return shape
+
+    def _shape(self, kind: int, **dimensions: object) -> int:
+        self.shape_count += 1
+        shape: int = pybullet.createCollisionShape(kind, physicsClientId=self._client, **dimensions)
+        return shape
+
+    def add(self, shape: int, friction: float, mass: float = 0.0, inertia: float = 0.0) -> int:
+        """A body that touches nothing until it has a filter. With no mass it is static; with no inertia, unturning."""
+        handle: int = pybullet.createMultiBody(mass, shape, useMaximalCoordinates=True, physicsClientId=self._client)
+        # A contact counts only once it touches: otherwise the edge of the next flush hull trips a sliding body.
+        settings: dict[str, object] = {"lateralFriction": friction, "contactProcessingThreshold": 0}
+        if mass:
+            # Zero inertia gives NaN unless the mass is set in the same call.
+            settings |= {"mass": mass, "localInertiaDiagonal": [inertia] * 3, "linearDamping": 0, "angularDamping": 0}
+        pybullet.changeDynamics(handle, -1, physicsClientId=self._client, **settings)
+        self.set_filter(handle, 0, 0)
+        return handle
+
+    def set_filter(self, handle: int, group: int, mask: int) -> None:
+        """A change also brings the body's bounds up to date, so move a static body first and filter it second."""
+        if self._filters.get(handle) != (group, mask):  # Each call throws away the body's contacts.
+            self._filters[handle] = group, mask
+            pybullet.setCollisionFilterGroupMask(handle, -1, group, mask, physicsClientId=self._client)
+
+    def set_pair(self, first: int, second: int, touch: bool) -> None:
+        """Overrides the two bodies' filters for good."""
+        pybullet.setCollisionFilterPair(first, second, -1, -1, touch, physicsClientId=self._client)
+
+    def place(self, handle: int, position: Vector, orientation: Rotation = NO_ROTATION) -> None:
+        """Also stops the body."""
+        pybullet.resetBasePositionAndOrientation(
+            handle, position.to_tuple(), _quaternion(orientation), physicsClientId=self._client
+        )
+
+    def set_motion(self, handle: int, velocity: Vector, spin: Vector) -> None:
+        pybullet.resetBaseVelocity(handle, velocity.to_tuple(), spin.to_tuple(), physicsClientId=self._client)
+
+    def read(self, handle: int) -> tuple[Vector, Rotation, Vector, Vector]:
+        """Position, orientation, velocity and spin."""
+        position, (x, y, z, w) = pybullet.getBasePositionAndOrientation(handle, self._client)
+        velocity, spin = pybullet.getBaseVelocity(handle, self._client)
+        return Vector(*position), Rotation(w, x, y, z), Vector(*velocity), Vector(*spin)
+
+    def nearby(self, low: Vector, high: Vector, group: int) -> list[int]:
+        """The bodies of `group` whose bounds meet a box."""
+        found = pybullet.getOverlappingObjects(low.to_tuple(), high.to_tuple(), self._client) or ()
+        return sorted({handle for handle, _ in found if self._filters[handle][0] & group})
+
+    def contact(self, shape: int, position: Vector, orientation: Rotation, other: int, within: float) -> Contact | None:
+        """Where `shape` would come nearest to the body `other`, if that is `within` so many metres. Ignores filters."""
+        points = pybullet.getClosestPoints(
+            -1,
+            other,
+            within,
+            collisionShapeA=shape,
+            collisionShapePositionA=position.to_tuple(),
+            collisionShapeOrientationA=_quaternion(orientation),
+            physicsClientId=self._client,
+        )
+        if not points:
+            return None
+        nearest = min(points, key=lambda point: point[8])
+        return Contact(Vector(*nearest[7]), nearest[8], Vector(*nearest[6]))
+
+    def shapes_meet(
+        self, shape: int, position: Vector, orientation: Rotation, other: int, other_position: Vector, within: float
+    ) -> bool:
+        """Whether two shapes that are no bodies come `within` so many metres. A negative distance asks for overlap."""
+        points = pybullet.getClosestPoints(
+            -1,
+            -1,
+            max(within, 0.0),
+            collisionShapeA=shape,
+            collisionShapePositionA=position.to_tuple(),
+            collisionShapeOrientationA=_quaternion(orientation),
+            collisionShapeB=other,
+            collisionShapePositionB=other_position.to_tuple(),
+            physicsClientId=self._client,
+        )
+        return any(point[8] < within for point in points)
+
+    def cast(self, starts: Sequence[Vector], offset: Vector, group: int) -> list[RayHit]:
+        """What parallel rays hit among `group`. Only bodies whose mask has bit 0 can be hit."""
+        results = pybullet.rayTestBatch(
+            [start.to_tuple() for start in starts],
+            [(start + offset).to_tuple() for start in starts],
+            collisionFilterMask=group,
+            physicsClientId=self._client,
+        )
+        return [RayHit(hit[0], Vector(*hit[3]), Vector(*hit[4])) for hit in results if hit[0] >= 0]

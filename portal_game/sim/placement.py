@@ -1,0 +1,156 @@
+"""Where a portal ends up when a shot hits a surface: as near to the hit as it fits."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import numpy as np
+from pyglm import glm
+
+from portal_game.geometry import fitting
+from portal_game.geometry.convex import Convex
+from portal_game.geometry.polygon import Polygon, outline
+from portal_game.geometry.portal import FLAT_NORMAL_Z, GUN_PORTAL_SIZE, Portal
+from portal_game.geometry.solid import Solid
+from portal_game.geometry.surfaces import Surface
+from portal_game.geometry.vectors import ZERO, Array, Vector, about
+from portal_game.level.dimensions import WALKABLE_NORMAL_Z
+from portal_game.sim.fixtures import Fixture
+from portal_game.sim.rays import trace
+
+PORTALABLE = "panel"
+LONGEST_SLIDE = 2.0  # Metres.
+SET_DOWN = 0.5  # Metres. A wall portal nearer than this to a floor is set down on it.
+COPLANAR = 1e-3  # Metres by which flush surfaces may disagree.
+STANDING = (0.002, 0.06)  # Whatever reaches between these heights, in metres, stands on the surface.
+TURN_STEP = 10  # Degrees between the turns that are tried before narrowing down.
+TURN_PRECISION = 0.05  # Degrees.
+
+HALF_SIZE = (GUN_PORTAL_SIZE[0] / 2, GUN_PORTAL_SIZE[1] / 2)
+WINDOW = LONGEST_SLIDE + SET_DOWN + math.hypot(*HALF_SIZE) + 0.1  # Metres round the hit within which anything matters.
+
+
+class Placer:
+    def __init__(self, solid: Solid, fixtures: Sequence[Fixture]) -> None:
+        self._solid = solid
+        self._fixtures = fixtures
+
+    def place(self, name: str, hit: Vector, normal: Vector, facing: Vector, others: Iterable[Portal]) -> Portal | None:
+        """None if there is no room. `facing` is the way that a floor or ceiling portal should point."""
+        flat = abs(normal.z) > FLAT_NORMAL_Z
+        wanted = Portal(name, hit, normal, facing if flat and glm.length(glm.cross(facing, normal)) > 1e-3 else None)
+        obstacles = self._obstacles(wanted, others)
+        placed = self._slide(wanted, obstacles, 0.0)
+        if not placed and flat:
+            return self._turn(wanted, obstacles)
+        if placed and abs(normal.z) < WALKABLE_NORMAL_Z:
+            return self._set_down(placed, wanted, obstacles)
+        return placed
+
+    def fits(self, portal: Portal, others: Iterable[Portal]) -> bool:
+        """Whether `portal` may stay just where it is."""
+        return bool(fitting.places(self._obstacles(portal, others), HALF_SIZE, 0.0, COPLANAR))
+
+    @cached_property
+    def _panels(self) -> tuple[list[Surface], Array]:
+        panels = [surface for surface in self._solid.surfaces if surface.material == PORTALABLE]
+        return panels, np.array([surface.plane for surface in panels]).reshape(-1, 4)
+
+    def _obstacles(self, frame: Portal, others: Iterable[Portal]) -> list[Polygon]:
+        """All near `frame` that a portal may not cover, in the frame's own width and height."""
+        panels, planes = self._panels
+        normal, origin = np.array(frame.normal), np.array(frame.position)
+        same = (planes[:, :3] @ normal > 1 - 1e-7) & (np.abs(planes[:, :3] @ origin - planes[:, 3]) < COPLANAR)
+        covers = [_flattened(frame, panels[index].corners) for index in np.flatnonzero(same)]
+        obstacles = fitting.uncovered(fitting.square(WINDOW), covers)
+        for other in others:
+            if (
+                glm.dot(other.normal, frame.normal) > FLAT_NORMAL_Z
+                and abs(frame.distance(other.position)) < STANDING[1]
+            ):
+                obstacles.append(_flattened(frame, other.corners()))
+        standing = [(piece, ZERO) for piece in self._solid.glass]
+        standing += [(piece, each.shift) for each in self._fixtures if each.takes_room for piece in each.pieces]
+        return obstacles + [found for piece, shift in standing if (found := _footprint(frame, piece, shift))]
+
+    def _slide(self, wanted: Portal, obstacles: Sequence[Polygon], degrees: float) -> Portal | None:
+        up = about(wanted.normal, degrees) * wanted.up if degrees else wanted.up
+        for across, along in fitting.places(obstacles, HALF_SIZE, math.radians(degrees), LONGEST_SLIDE):
+            placed = Portal(wanted.name, wanted.world(Vector(0, across, along)), wanted.normal, up)
+            if self._reachable(wanted.position, placed):
+                return placed
+        return None
+
+    def _reachable(self, hit: Vector, placed: Portal) -> bool:
+        """Whether the slide keeps to the hit's own side of every wall, door and fizzler."""
+        local = placed.local(hit)
+        edge = Vector(0, HALF_SIZE[0] - COPLANAR, HALF_SIZE[1] - COPLANAR)
+        offset = placed.world(glm.clamp(local, -edge, edge)) - hit
+        length = glm.length(offset)
+        if length < 2 * COPLANAR:
+            return True
+        barriers = [fixture for fixture in self._fixtures if fixture.barrier]
+        start = hit + placed.normal * STANDING[1]
+        return trace(self._solid, (), start, offset / length, length, barriers).normal is None
+
+    def _turn(self, wanted: Portal, obstacles: Sequence[Polygon]) -> Portal | None:
+        """Turn by the smallest angle that lets the portal fit."""
+        if not fitting.places(obstacles, (HALF_SIZE[0] / math.sqrt(2),) * 2, 0.0, LONGEST_SLIDE):
+            return None  # Not even the square inside the portal's inner circle fits.
+        aligned = {round(math.degrees(angle) % 90, 7) for angle in fitting.edge_angles(obstacles)}
+        turns = {*range(-90, 91, TURN_STEP), *aligned, *(angle - 90 for angle in aligned)} - {0}
+        found: list[tuple[float, Portal]] = []
+        for sign in (1, -1):
+            failed = 0.0
+            for size in sorted(turn * sign for turn in turns if turn * sign > 0):
+                if found and failed >= found[0][0]:
+                    break
+                if placed := self._slide(wanted, obstacles, size * sign):
+                    found.append(self._narrow(wanted, obstacles, sign, failed, size, placed))
+                    break
+                failed = size
+        return min(found, key=lambda each: each[0])[1] if found else None
+
+    def _narrow(
+        self, wanted: Portal, obstacles: Sequence[Polygon], sign: int, failed: float, size: float, placed: Portal
+    ) -> tuple[float, Portal]:
+        while size - failed > TURN_PRECISION:
+            middle = (size + failed) / 2
+            if better := self._slide(wanted, obstacles, middle * sign):
+                size, placed = middle, better
+            else:
+                failed = middle
+        return size, placed
+
+    def _set_down(self, placed: Portal, wanted: Portal, obstacles: Sequence[Polygon]) -> Portal:
+        """Lower the portal until it meets something, if that is a floor and near."""
+        reach = HALF_SIZE[0] - COPLANAR
+        starts = [placed.world(Vector(STANDING[0], y, COPLANAR - HALF_SIZE[1])) for y in (-reach, 0, reach)]
+        hits = filter(None, (self._solid.ray(start, -placed.up, SET_DOWN + COPLANAR) for start in starts))
+        floor = min(hits, key=lambda hit: hit.distance, default=None)
+        if not floor or floor.normal.z < WALKABLE_NORMAL_Z:
+            return placed
+        center = wanted.local(placed.position - placed.up * (floor.distance - COPLANAR))
+        shifted = [tuple((x - center.y, y - center.z, 0.0) for x, y, _ in obstacle) for obstacle in obstacles]
+        for across, along in fitting.places(shifted, HALF_SIZE, 0.0, STANDING[1]):
+            return Portal(placed.name, wanted.world(Vector(0, center.y + across, center.z + along)), placed.normal)
+        return placed
+
+
+def _flattened(frame: Portal, points: Iterable[Iterable[float]]) -> Polygon:
+    local = [frame.local(Vector(*point)) for point in points]
+    return outline([(point.y, point.z, 0.0) for point in local], fitting.NORMAL)
+
+
+def _footprint(frame: Portal, piece: Convex, shift: Vector) -> Polygon | None:
+    origin = frame.position - shift
+    low, high = piece.extent
+    if glm.distance(glm.clamp(origin, Vector(*low), Vector(*high)), origin) > WINDOW * math.sqrt(2):
+        return None
+    offset = glm.dot(frame.normal, origin)
+    slice_ = piece.clip(frame.normal, offset + STANDING[1])
+    slice_ = slice_ and slice_.clip(-frame.normal, -offset - STANDING[0])
+    found = slice_ and _flattened(frame, (Vector(*corner) + shift for corner in slice_.corners))
+    return found if found and len(found) >= 3 else None

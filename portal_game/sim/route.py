@@ -1,0 +1,51 @@
+"""The portals between the player's body and something that follows it: the eye, or a held cube.
+
+Either can cross a portal before the other. A crossing adds a link to the route, or cancels its opposite.
+"""
+
+from __future__ import annotations
+
+from pyglm import glm
+
+from portal_game.geometry.portal import Link, Portal
+from portal_game.geometry.vectors import Rotation, Vector
+
+Route = tuple[Link, ...]
+
+
+def after_follower_crossed(route: Route, link: Link) -> Route:
+    return route[:-1] if route and route[-1] is link.reverse else (*route, link)
+
+
+def after_body_crossed(route: Route, link: Link) -> Route:
+    return route[1:] if route and route[0] is link else (link.reverse, *route)
+
+
+def reversed_route(route: Route) -> Route:
+    return tuple(link.reverse for link in reversed(route))
+
+
+def carried_point(route: Route, point: Vector) -> Vector:
+    for link in route:
+        point = link.point(point)
+    return point
+
+
+def carried_direction(route: Route, direction: Vector) -> Vector:
+    for link in route:
+        direction = link.direction(direction)
+    return direction
+
+
+def carried_orientation(route: Route, orientation: Rotation) -> Rotation:
+    for link in route:
+        orientation = link.orientation(orientation)
+    return orientation
+
+
+def plane_crossing(portal: Portal, start: Vector, end: Vector) -> Vector:
+    """The local point at which a line from before `portal` meets its plane, or else the one under its nearer end."""
+    before, after = max(0.0, portal.distance(start)), portal.distance(end)
+    share = before / (before - after) if after < 0 else float(after < before)
+    local = portal.local(glm.mix(start, end, share))
+    return Vector(0, local.y, local.z)
