@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import singledispatchmethod
 from itertools import repeat
@@ -43,18 +43,18 @@ class ScriptFailure(GameError):
         return f"step {self.step + 1} failed with the player at [{x:g}, {y:g}, {z:g}]: {self.reason}"
 
 
-def commands(world: World, steps: Sequence[kinds.Step]) -> Iterator[Command]:
+def commands(world: World, steps: Iterable[kinds.Step]) -> Iterator[Command]:
     """Step `world` with each command before asking for the next. Ends early when the level is complete."""
     return _Performer(world).perform(steps)
 
 
-def run(world: World, steps: Sequence[kinds.Step]) -> Iterator[Snapshot]:
+def run(world: World, steps: Iterable[kinds.Step]) -> Iterator[Snapshot]:
     """The snapshot after each tick of the script."""
     for command in commands(world, steps):
         yield world.step(command)
 
 
-def outcome(world: World, steps: Sequence[kinds.Step]) -> Snapshot:
+def outcome(world: World, steps: Iterable[kinds.Step]) -> Snapshot:
     """Run the whole script. The last snapshot shows a closing `look` or `aim` too, though that takes no tick."""
     performer = _Performer(world)
     for command in performer.perform(steps):
@@ -74,7 +74,7 @@ class _Performer:
         self._index = 0
         self.look: tuple[float, float] | None = None  # Waits for the next tick.
 
-    def perform(self, steps: Sequence[kinds.Step]) -> Iterator[Command]:
+    def perform(self, steps: Iterable[kinds.Step]) -> Iterator[Command]:
         for self._index, step in enumerate(steps):
             if self._world.snapshot.complete:
                 return
