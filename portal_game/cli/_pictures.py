@@ -1,0 +1,146 @@
+"""What the commands that draw share: their flags, the steps that they play, and writing a file whole or not at all."""
+
+from __future__ import annotations
+
+import math
+import re
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from portal_game.errors import GameError, MachineError
+
+if TYPE_CHECKING:
+    from portal_game.level.compiled import CompiledLevel
+    from portal_game.render.options import Options
+
+LARGEST_SIDE = 8192  # Pixels.
+FARTHEST_CAMERA = 100_000  # Metres.
+
+# Spelled out here, so that `--help` and a mistyped flag do not wait for numpy. A test holds them to the renderer's.
+LAYERS = ("world", "props", "portals", "body", "gun", "ui", "debug")
+OVERLAYS = ("pieces", "triggers", "colliders", "wiring")
+QUALITIES = ("low", "medium", "high")
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def parse_size(context: click.Context, parameter: click.Parameter, text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×]\s*([0-9]{1,9})\s*", text)
+    if not match:
+        raise click.BadParameter(f"{text!r} is not WIDTHxHEIGHT, such as 1280x720")
+    size = int(match[1]), int(match[2])
+    if not 1 <= min(size) <= max(size) <= LARGEST_SIDE:
+        raise click.BadParameter(f"each side must be from 1 to {LARGEST_SIDE} pixels")
+    return size
+
+
+def _parse_camera(context: click.Context, parameter: click.Parameter, text: str | None) -> list[float] | None:
+    if text is None:
+        return None
+    try:
+        numbers = [float(part) for part in text.split(",")]
+    except ValueError:
+        numbers = []
+    if len(numbers) not in (5, 6) or not all(map(math.isfinite, numbers)):
+        raise click.BadParameter(f"{text!r} is not X,Y,Z,YAW,PITCH[,ROLL], such as 0,0,1.65,90,-10")
+    if max(map(abs, numbers[:3])) > FARTHEST_CAMERA:
+        raise click.BadParameter(f"it must be within {FARTHEST_CAMERA} m of the origin")
+    return numbers
+
+
+def a_number(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+    """NaN passes every range check."""
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("it is not a number")
+    return value
+
+
+def picture_flags(size: str) -> Callable[[_Command], _Command]:
+    """Adds `size`, and the flags that `picture_options` takes."""
+    flags = [
+        click.option("--size", default=size, callback=parse_size, metavar="WxH", show_default=True, help="In pixels."),
+        click.option(
+            "--fov",
+            type=click.FloatRange(1, 170),
+            default=70.0,
+            callback=a_number,
+            show_default=True,
+            help="Vertical field of view, in degrees.",
+        ),
+        click.option(
+            "--depth",
+            type=click.IntRange(0, 64),
+            default=8,
+            show_default=True,
+            help="How many portals a ray is followed through exactly.",
+        ),
+        click.option(
+            "--camera",
+            callback=_parse_camera,
+            metavar="X,Y,Z,YAW,PITCH[,ROLL]",
+            help="A free camera, with no gun or HUD.",
+        ),
+        click.option("--hide", type=_choice(LAYERS), multiple=True, help="Leave out a layer. Repeatable."),
+        click.option("--overlay", type=_choice(OVERLAYS), multiple=True, help="Draw a designer's overlay. Repeatable."),
+        click.option("--quality", type=_choice(QUALITIES), default="high", show_default=True, help="As in the game."),
+    ]
+
+    def decorate(function: _Command) -> _Command:
+        for flag in reversed(flags):
+            function = flag(function)
+        return function
+
+    return decorate
+
+
+def picture_options(
+    fov: float, depth: int, camera: list[float] | None, hide: tuple[str, ...], overlay: tuple[str, ...], quality: str
+) -> Options:
+    from portal_game.render import layers, options
+
+    return options.Options(
+        fov=fov,
+        depth=depth,
+        hidden=layers.Layer(sum(layers.LAYERS[name] for name in set(hide))),
+        camera=options.FreeCamera((camera[0], camera[1], camera[2]), *camera[3:]) if camera else None,
+        quality=options.QUALITIES[quality],
+        overlays=frozenset(overlay),
+    )
+
+
+@contextmanager
+def failures_located(level: CompiledLevel, script: Path | None) -> Iterator[None]:
+    """Names the script in the message of a step that fails, or the line of the level's solution."""
+    from portal_game.sim.script import ScriptFailure
+
+    try:
+        yield
+    except ScriptFailure as failure:
+        place = script or "{}:{}:{}".format(level.path, *level.locate(("solution", failure.step)))
+        raise GameError(f"{place}: error: {failure}") from None
+
+
+@contextmanager
+def draft_of(out: Path, *sources: Path | None) -> Iterator[Path]:
+    """A file to write, which takes the place of `out` only if all goes well. `out` may be none of the `sources`."""
+    try:
+        if out.exists() and any(source and out.samefile(source) for source in sources):
+            raise click.UsageError(f"--out would overwrite {out}, which is being read")
+        if out.exists() and not out.is_file():  # A device or a pipe is written to, never replaced.
+            yield out
+            return
+        real = out.resolve()
+        with tempfile.TemporaryDirectory(dir=real.parent, prefix=".portal-game-") as folder:
+            yield Path(folder, out.name)
+            Path(folder, out.name).replace(real)
+    except OSError as error:
+        raise MachineError(f"{out}: cannot write it: {error.strerror or error}") from None
+
+
+def _choice(names: tuple[str, ...]) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)

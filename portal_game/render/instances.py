@@ -1,0 +1,109 @@
+"""Turns the scene into each view's list of instanced draw calls, and one block of data for all of them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pyglm import glm
+
+from portal_game.geometry.vectors import Array, Vector
+from portal_game.render.culling import Frusta
+from portal_game.render.lighting.probes import Probes
+from portal_game.render.mesh import Mesh
+from portal_game.render.scene import Material, SceneObject
+from portal_game.render.views import CLIP_BEHIND, View
+
+INSTANCE_BYTES = 256
+MOST_IN_A_CALL = 64  # 16 kB, the largest uniform block that every driver takes.
+UNSEEN_WITHIN = 0.3  # Metres from one of an object's `unseen_from`.
+
+_UNCUT = (0.0, 0.0, 0.0, 1.0) * 2
+
+
+class Batch(NamedTuple):
+    mesh: Mesh
+    material: Material
+    first: int  # Instance.
+    instances: int
+
+
+def batched(
+    objects: Sequence[SceneObject], views: Sequence[View], frusta: Frusta, probes: Probes
+) -> tuple[NDArray[np.float32], list[list[Batch]]]:
+    """The instances as object.vert reads them, and each view's batches in the order of drawing."""
+    groups: dict[tuple[Mesh, Material], list[SceneObject]] = {}
+    for item in objects:
+        if len(item.mesh.triangles):
+            # Seen from both sides, what a portal cuts shows its own colour, not the room, in the hairline at the cut.
+            groups.setdefault((item.mesh, _two_sided(item.material) if item.cuts else item.material), []).append(item)
+    batches: list[list[Batch]] = [[] for _ in views]
+    if not groups:
+        return np.zeros((0, INSTANCE_BYTES // 4), np.float32), batches
+    keys = sorted(groups, key=lambda key: key[1].blend)
+    objects = [item for key in keys for item in groups[key]]
+    table = np.array([_row(item) for item in objects])
+
+    seen = frusta.see(table[:, 28:31], table[:, 31])
+    seen &= (np.array([view.layers for view in views])[:, None] & table[:, 35].astype(np.int64)) != 0
+    for column, item in enumerate(objects):
+        for point in item.unseen_from:
+            seen[:, column] &= np.square(frusta.eyes - tuple(point)).sum(axis=1) > UNSEEN_WITHIN**2
+    _light(objects, table, probes)
+
+    view_of, object_of = np.nonzero(seen)
+    rows = table[object_of]
+    rows[:, 4:7] -= frusta.eyes[view_of]
+    instances = np.zeros((len(rows), INSTANCE_BYTES // 4), np.float32)
+    instances[:, :36] = rows
+
+    starts = np.cumsum([0, *(len(groups[key]) for key in keys[:-1])])
+    first = 0
+    for listed, counts in zip(batches, np.add.reduceat(seen, starts, axis=1, dtype=np.intp).tolist(), strict=True):
+        for key, count in zip(keys, counts, strict=True):
+            while count:
+                listed.append(Batch(*key, first, taken := min(count, MOST_IN_A_CALL)))
+                first, count = first + taken, count - taken
+    return instances, batches
+
+
+@lru_cache(maxsize=32)
+def _two_sided(material: Material) -> Material:
+    return replace(material, two_sided=True)
+
+
+def _row(item: SceneObject) -> tuple[float, ...]:
+    """28 floats of the instance, then the bounding sphere, where to look up its light, and its layer."""
+    position, rotation, scale = item.position, item.rotation, item.scale
+    center = position + rotation * (item.mesh.center * scale)
+    cuts: tuple[float, ...] = _UNCUT
+    for portal in item.cuts:
+        cuts = (*portal.normal, portal.distance(position) + CLIP_BEHIND, *cuts[:4])
+    return (
+        *(rotation.x, rotation.y, rotation.z, rotation.w, position.x, position.y, position.z, item.glow),
+        *(scale.x, scale.y, scale.z, 0.0),
+        *item.tint,
+        item.opacity,
+        *item.parameters,
+        *cuts,
+        *(center.x, center.y, center.z, item.mesh.radius * glm.max(scale)),
+        *(center if item.lit_at is None else item.lit_at).to_tuple(),
+        item.layer,
+    )
+
+
+def _light(objects: Sequence[SceneObject], table: Array, probes: Probes) -> None:
+    """Overwrites the last eight columns, which have served, with each object's ambient colour and light direction."""
+    seconds = [(index, item.second_light) for index, item in enumerate(objects) if item.second_light]
+    points = table[:, 32:35]
+    if seconds:
+        points = np.vstack([points, [tuple(second.position) for _, second in seconds]])
+    light = probes.at(points)
+    for (index, second), there in zip(seconds, light[len(objects) :], strict=True):
+        there[3:] = tuple(second.rotation * Vector(*there[3:]))
+        light[index] += (there - light[index]) * second.share
+    table[:, 28:31], table[:, 32:35] = light[: len(objects), :3], light[: len(objects), 3:]

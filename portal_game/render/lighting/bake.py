@@ -1,0 +1,160 @@
+"""Traces a level's static light on the GPU, in steps short enough to run between frames.
+
+The passes are direct light with soft shadows, a rough first bounce, and a finer second one that also measures how
+enclosed each texel is. Each is drawn a band of rows at a time. What comes out does not depend on how it was sliced.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from portal_game.geometry.convex import Convex
+from portal_game.geometry.vectors import Array, Vector
+from portal_game.render.lighting.atlas import Atlas
+from portal_game.render.lighting.hierarchy import scenery
+from portal_game.render.lighting.probes import Probes, probe_grid
+from portal_game.render.store import UNITS, Store, set_uniforms
+
+SHADOW_RAYS = 12
+BOUNCE_RAYS = (4, 16)
+STEP_SECONDS = 0.003  # What a band of rows is sized to take.
+
+# The share of light that each material gives back. Metal's is more than it looks, or a metal room would be a cave.
+REFLECTANCE = {"panel": 0.62, "metal": 0.2, "light": 0.4}
+TARGET_IRRADIANCE = 0.8  # What the brighter surfaces of a level are exposed for.
+ADAPTATION = 0.75  # 1 would make every level equally bright, and a lamp's power meaningless.
+GAIN_RANGE = (0.02, 5.0)
+AMBIENT = np.array([0.115, 0.13, 0.16])  # Reaches everywhere, so that no place is too dark to play in.
+CORNER_DARKNESS = 1.15  # The power of openness that multiplies the light.
+
+_TABLE_WIDTH = 1024  # Texels, as in shaders/bake/trace.glsl.
+_PROBE, _UNUSED = -1, -2  # In place of a chart's number.
+_LUMINANCE = np.array([0.25, 0.6, 0.15], np.float32)
+
+
+@dataclass(frozen=True, slots=True)
+class BakedLight:
+    irradiance: NDArray[np.float16]  # Of shape (rows, columns, 4), as is `direction`.
+    direction: NDArray[np.float16]
+    probes: Probes
+
+
+class Bake:
+    def __init__(self, programs: Store, atlas: Atlas, rooms: Sequence[Convex], emitters: Array, origin: Vector) -> None:
+        self._context = programs.context
+        self._programs = programs
+        self._scratch = Store(self._context)
+        self._atlas, self._rooms, self._emitters, self._origin = atlas, rooms, emitters, origin.to_tuple()
+        self._inputs: dict[str, moderngl.Texture] = {}
+        self._uniforms: dict[str, int] = {}
+
+    def steps(self) -> Generator[BakedLight | None, None, None]:
+        """Yields None to pause. Yields light twice: direct light with no shadows, and at the very end all of it."""
+        try:
+            yield from self._steps()
+        finally:
+            self._scratch.release()
+
+    def _steps(self) -> Iterator[BakedLight | None]:
+        spacing, cells, points = probe_grid(self._rooms)
+        places, normals = yield from self._samples(points)
+        size = places.shape[1], places.shape[0]
+        self._inputs |= {"places": self._texture(places), "normals": self._texture(normals)}
+        direct, direction, bounced, light, mean = (self._texture(np.ones_like(places)) for _ in range(5))
+
+        def finished(irradiance: moderngl.Texture, towards: moderngl.Texture) -> BakedLight:
+            read = [
+                np.frombuffer(texture.read(), np.float32).reshape(places.shape) for texture in (irradiance, towards)
+            ]
+            colors, directions = _graded(read[0], read[1], places, normals)
+            rows = self._atlas.size[1]
+            probed = np.dstack([colors[rows:, :, :3], directions[rows:, :, :3]]).reshape(-1, 6)[: len(cells)]
+            return BakedLight(colors[:rows], directions[:rows], Probes(spacing, cells, probed.astype(np.float64)))
+
+        self._use_scenery(np.zeros((0, 8)), np.zeros((0, 20)))
+        yield from self._pass("direct", size, [direct, direction], rays=0)
+        yield finished(direct, direction)
+
+        self._use_scenery(*(yield from scenery(self._atlas, self._origin)))
+        yield from self._pass("direct", size, [direct, direction], rays=SHADOW_RAYS)
+        for rays, source in zip(BOUNCE_RAYS, (direct, light), strict=True):
+            yield from self._pass("gather", size, [bounced], rays=rays, picture=source)
+            yield from self._pass(
+                "combine", size, [light, mean], picture=bounced, irradiance_map=direct, direction_map=direction
+            )
+        yield finished(light, mean)
+
+    def _samples(self, probes: Array) -> Generator[None, None, tuple[Array, Array]]:
+        """Each texel's point and chart, and its normal and reflectance. The probes fill rows above the light map."""
+        atlas = self._atlas
+        width, height = atlas.size
+        shape = (height - (-len(probes) // width), width)
+        points, owners, charts = np.zeros((*shape, 3)), np.full(shape, -1), np.full(shape, _UNUSED)
+        yield from atlas.sample(points, owners, charts)
+        points[height:].reshape(-1, 3)[: len(probes)] = probes
+        charts[height:].reshape(-1)[: len(probes)] = _PROBE
+        facing = [(*s.plane[:3], REFLECTANCE.get(s.material, REFLECTANCE["metal"])) for s in atlas.surfaces]
+        return np.dstack([points - self._origin, charts]), np.array([*facing, (0, 0, 0, 0)])[owners]
+
+    def _use_scenery(self, nodes: Array, facets: Array) -> None:
+        rows = [part.reshape(-1, 4) for part in (nodes, facets, self._emitters)]
+        table = np.concatenate([*rows, np.zeros((_TABLE_WIDTH - sum(map(len, rows)) % _TABLE_WIDTH, 4))])
+        self._inputs["scenery"] = self._texture(table.reshape(-1, _TABLE_WIDTH, 4))
+        first_facet, first_emitter = len(rows[0]), len(rows[0]) + len(rows[1])
+        self._uniforms = {"first_facet": first_facet, "first_emitter": first_emitter, "emitters": len(self._emitters)}
+
+    def _texture(self, values: Array) -> moderngl.Texture:
+        texture = self._context.texture((values.shape[1], values.shape[0]), 4, values.astype(np.float32), dtype="f4")
+        texture.filter = (moderngl.NEAREST, moderngl.NEAREST)
+        return self._scratch.keep(texture)
+
+    def _pass(
+        self,
+        name: str,
+        size: tuple[int, int],
+        outputs: list[moderngl.Texture],
+        rays: int = 0,
+        **inputs: moderngl.Texture,
+    ) -> Iterator[None]:
+        triangle = self._programs.unbuffered("screen.vert", f"bake/{name}.frag")
+        framebuffer = self._scratch.keep(self._context.framebuffer(outputs))
+        row, band = 0, 4
+        while row < size[1]:
+            started = time.perf_counter()
+            # Frames are drawn between bands, so nothing can be left bound from the last.
+            framebuffer.scissor = (0, row, size[0], min(band, size[1] - row))
+            framebuffer.use()
+            self._context.enable_only(moderngl.NOTHING)
+            set_uniforms(triangle.program, rays=rays, **self._uniforms)
+            for sampler, texture in (self._inputs | inputs).items():
+                texture.use(UNITS[sampler])
+            triangle.render(vertices=3)
+            self._context.finish()
+            row += band
+            # Whole blocks of four rows: shaders run on those at once, and a part of one costs as much as all of it.
+            band = 4 * max(int(band / 4 * min(STEP_SECONDS / (time.perf_counter() - started + 1e-9), 4)), 1)
+            yield
+
+
+def _graded(
+    light: NDArray[np.float32], towards: NDArray[np.float32], places: Array, normals: Array
+) -> tuple[NDArray[np.float16], NDArray[np.float16]]:
+    """Exposes the traced light for the level as a whole, adds the ambient light and darkens the corners."""
+    lit = light[places[:, :, 3] >= 0][:, :3] @ _LUMINANCE
+    lit = lit[lit > 0]
+    bright = float(np.percentile(lit, 75)) if len(lit) else TARGET_IRRADIANCE
+    gain = float(np.clip((TARGET_IRRADIANCE / bright) ** ADAPTATION, *GAIN_RANGE))
+    # Ambient light comes mostly from above and a little from one side, so that an unlit room keeps its shape.
+    ambient = AMBIENT * (1 + normals[:, :, :3] @ (0.1, 0.05, 0.22))[:, :, None]
+    total = np.minimum(light[:, :, :3] * gain + ambient, 60.0)
+    from_above = (0.0, 0.0, 0.25 * float(AMBIENT @ _LUMINANCE))
+    direction = (towards[:, :, :3] * gain + from_above) / ((light[:, :, :3] * gain + ambient) @ _LUMINANCE)[:, :, None]
+    shaded = total * light[:, :, 3:].clip(0, 1) ** CORNER_DARKNESS
+    padding = np.ones(light.shape[:2])
+    return np.dstack([shaded, padding]).astype(np.float16), np.dstack([direction, padding]).astype(np.float16)

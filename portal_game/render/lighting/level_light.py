@@ -1,0 +1,84 @@
+"""A level's light as it stands: even at first, then direct, then baked; or baked at once, from the cache."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Generator
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from portal_game.geometry.vectors import Vector
+from portal_game.level.compiled import CompiledLevel
+from portal_game.render.lighting import cache
+from portal_game.render.lighting.atlas import Atlas
+from portal_game.render.lighting.bake import Bake, BakedLight
+from portal_game.render.lighting.emitters import Emitters
+from portal_game.render.lighting.probes import NO_PROBES
+from portal_game.render.store import UNITS, Store
+
+_EVEN = BakedLight(np.full((1, 1, 4), 0.6, np.float16), np.zeros((1, 1, 4), np.float16), NO_PROBES)
+
+
+class LevelLight:
+    def __init__(
+        self, programs: Store, level: CompiledLevel, atlas: Atlas | None, emitters: Emitters, origin: Vector
+    ) -> None:
+        """Starts no work: that is done in `advance`. There is no atlas if the level has no surfaces."""
+        self._maps = Store(programs.context)
+        self._light = _EVEN
+        self._work = self._steps(programs, level, atlas, emitters, origin) if atlas else None
+
+    @property
+    def current(self) -> BakedLight:
+        return self._light
+
+    @property
+    def done(self) -> bool:
+        return self._work is None
+
+    def advance(self, seconds: float = math.inf, first_seconds: float = math.inf) -> None:
+        """Works for about `seconds`, or for up to `first_seconds` while there is not even direct light to show."""
+        started = time.perf_counter()
+        while self._work:
+            try:
+                light = next(self._work)
+            except StopIteration:
+                self._work = None
+                return
+            if light:
+                self._light = light
+                self._maps.release()
+            if time.perf_counter() - started > (first_seconds if self._light is _EVEN else seconds):
+                return
+
+    def bind(self) -> None:
+        for name, values in (("irradiance_map", self._light.irradiance), ("direction_map", self._light.direction)):
+            self._map(name, values).use(UNITS[name])
+
+    def release(self) -> None:
+        if self._work:
+            self._work.close()
+        self._maps.release()
+
+    def _map(self, name: str, values: NDArray[np.float16]) -> moderngl.Texture:
+        def make() -> moderngl.Texture:
+            texture = self._maps.context.texture((values.shape[1], values.shape[0]), 4, values.tobytes(), dtype="f2")
+            texture.repeat_x = texture.repeat_y = False
+            return texture
+
+        return self._maps.get(name, make)
+
+    def _steps(
+        self, programs: Store, level: CompiledLevel, atlas: Atlas, emitters: Emitters, origin: Vector
+    ) -> Generator[BakedLight | None, None, None]:
+        table = emitters.table(origin)
+        shapes = [(surface.corners, surface.texture, surface.material) for surface in level.surfaces]
+        path = cache.cache_path([repr(shapes).encode(), table.tobytes()])
+        if stored := cache.load(path, atlas.size):
+            yield stored
+            return
+        yield from Bake(programs, atlas, level.open_cells, table, origin).steps()
+        cache.save(path, self._light)

@@ -1,0 +1,64 @@
+"""The baked light at points of a grid in the open air, for lighting what moves.
+
+Only points in the open are kept, sorted by their cell's number. So rooms far apart cost nothing for the rock between
+them, and a point by a wall takes its light from the open side alone.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from portal_game.geometry.convex import Convex
+from portal_game.geometry.vectors import Array
+
+FINEST_SPACING = 1.0  # Metres.
+MOST_PROBES = 4000
+_MOST_TRIED = 400_000  # Grid points: a long slanting room's bounds hold far more than it does.
+_SHIFT = 0.4371  # Of a cell, so that no probe lies on a wall at a round coordinate.
+_STRIDES = np.array([1 << 40, 1 << 20, 1])
+_NEIGHBOURS = np.array(list(itertools.product((0, 1), repeat=3)))
+_EVEN_LIGHT = (0.5, 0.5, 0.5, 0.0, 0.0, 0.35)
+
+
+@dataclass(frozen=True, slots=True)
+class Probes:
+    spacing: float
+    cells: NDArray[np.int64]  # Sorted.
+    light: Array  # A row for each: the mean irradiance, and the mean direction that it comes from.
+
+    def at(self, points: Array) -> Array:
+        if not len(self.cells):
+            return np.tile(_EVEN_LIGHT, (len(points), 1))
+        cell, within = np.divmod(points / self.spacing - _SHIFT, 1.0)
+        wanted = (cell.astype(np.int64) @ _STRIDES)[:, None] + _NEIGHBOURS @ _STRIDES
+        found = np.searchsorted(self.cells, wanted).clip(max=len(self.cells) - 1)
+        weights = np.abs(1 - _NEIGHBOURS - within[:, None]).prod(axis=2) * (self.cells[found] == wanted)
+        # A little even light is mixed in, and takes over where no probe is near.
+        mixed = (weights[:, None] @ self.light[found])[:, 0] + np.multiply(1e-3, _EVEN_LIGHT)
+        return np.asarray(mixed / (weights.sum(axis=1, keepdims=True) + 1e-3))
+
+
+NO_PROBES = Probes(FINEST_SPACING, np.zeros(0, np.int64), np.zeros((0, 6)))
+
+
+def probe_grid(rooms: Sequence[Convex]) -> tuple[float, NDArray[np.int64], Array]:
+    """The spacing, and the sorted cell numbers and positions of the grid's points that lie in `rooms`."""
+    volume = sum(room.volume for room in rooms)
+    bounded = sum(float(np.ptp(room.bounds, axis=0).prod()) for room in rooms)
+    spacing = max(FINEST_SPACING, (volume / MOST_PROBES) ** (1 / 3), (bounded / _MOST_TRIED) ** (1 / 3))
+    found = [np.zeros((0, 3), np.int64)]
+    for room in rooms:
+        first, last = np.ceil(room.bounds / spacing - _SHIFT).astype(np.int64)
+        if (last > first).all():
+            cells = np.indices(tuple(last - first)).reshape(3, -1).T + first
+            heights = (cells + _SHIFT) * spacing @ room.planes[:, :3].T - room.planes[:, 3]
+            found.append(cells[(heights <= 0).all(axis=1)])
+    every = np.concatenate(found)
+    every = every[:: len(every) // (4 * MOST_PROBES) + 1]  # Only a vast, thin level has that many.
+    numbers, index = np.unique(every @ _STRIDES, return_index=True)
+    return spacing, numbers, (every[index] + _SHIFT) * spacing

@@ -1,0 +1,193 @@
+"""Draws a planned frame: children first, each view into a pooled target that its parent's opening then reads.
+
+Within a view the order is openings, opaque objects, the level, then what blends. The first two write depth before the
+level is drawn, so the costly wall shader never runs where they cover it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+from pyglm import glm
+
+from portal_game.geometry.vectors import Vector
+from portal_game.render.instances import INSTANCE_BYTES, MOST_IN_A_CALL, Batch
+from portal_game.render.layers import Layer
+from portal_game.render.models import Models
+from portal_game.render.options import Output
+from portal_game.render.scene import Blend, Material
+from portal_game.render.store import BLOCKS, UNITS, Store, set_uniforms
+from portal_game.render.surfaces import LevelSurfaces
+from portal_game.render.targets import Target, Targets
+from portal_game.render.uniforms import OPENING_BYTES, VIEW_BYTES, Blocks, is_recessed
+from portal_game.render.views import Opening, View
+
+CLIP_DISTANCES = (0x3000, 0x3001, 0x3002)  # GL_CLIP_DISTANCE0 and on: the view's plane, and an object's two cuts.
+
+_CALL_BYTES = INSTANCE_BYTES * MOST_IN_A_CALL
+_POSE_BYTES = 16 * 64
+_DECAL_OFFSET = (-2.0, -64.0)  # Slopes and depth steps: more than an opening's own bias, so that rims lie over both.
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    """All that the passes need, worked out beforehand without OpenGL."""
+
+    main: View
+    gun: View | None  # Drawn into the main view's target, with a lens and a range of depths of its own.
+    blocks: Blocks
+    instances: NDArray[np.float32]
+    batches: Mapping[View, list[Batch]]
+    pose: list[glm.dmat4]
+    output: Output
+    detail: bool
+
+
+class Passes:
+    def __init__(self, store: Store, targets: Targets, models: Models) -> None:
+        self._context = store.context
+        self._store = store
+        self._targets = targets
+        self._models = models
+        self._buffer = store.keep(self._context.buffer(reserve=_CALL_BYTES, dynamic=True))
+        self._programs: dict[tuple[object, ...], moderngl.Program] = {}
+        self._origin = (0.0, 0.0, 0.0)
+        self._surfaces: LevelSurfaces | None = None
+        self._instances_at = 0
+        self.calls = 0  # In the last frame.
+
+    def use_level(self, surfaces: LevelSurfaces | None, origin: Vector) -> None:
+        self._surfaces = surfaces
+        self._origin = origin.to_tuple()
+        self._programs.clear()  # They are found in the store again, and told the new origin.
+
+    def draw(self, frame: Frame) -> Target:
+        """The main view's picture. Give it back to the pool when done with it."""
+        context = self._context
+        self.calls = 0
+        self._upload(frame)
+        context.blend_func = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
+        for distance in CLIP_DISTANCES:
+            context.enable_direct(distance)
+        try:
+            return self._view(frame, frame.main)
+        finally:
+            # Left on, they would clip by garbage in every shader that does not write them.
+            for distance in CLIP_DISTANCES:
+                context.disable_direct(distance)
+            context.enable_only(moderngl.NOTHING)
+
+    def warm_up(self, materials: list[Material], detail: bool) -> None:
+        """Compiles now what would otherwise stall the frame of the first shot."""
+        for material in materials:
+            self._object_program(material, "color")
+        self._surface_program("color", detail, masked=True)
+        for kind in ("THROUGH", "TAIL", "HOLE", "CLOSED"):
+            self._opening_array(kind, "color")
+
+    def _upload(self, frame: Frame) -> None:
+        pose = glm.array([glm.mat4(joint) for joint in frame.pose]).to_bytes() if frame.pose else b""
+        self._instances_at = len(frame.blocks.data) + _POSE_BYTES
+        data = b"".join((frame.blocks.data, pose.ljust(_POSE_BYTES, b"\0"), frame.instances.tobytes()))
+        # A bound range must hold its whole block, however little of that is read. Orphaning spares a wait for the GPU.
+        self._buffer.orphan(max(self._buffer.size, 1 << (len(data) + _CALL_BYTES).bit_length()))
+        self._buffer.write(data)
+        self._buffer.bind_to_uniform_block(BLOCKS["Pose"], offset=len(frame.blocks.data), size=_POSE_BYTES)
+
+    def _view(self, frame: Frame, view: View) -> Target:
+        pictures = {opening: self._view(frame, opening.child) for opening in view.openings if opening.child}
+        target = self._targets.begin(view.camera.size, mipmapped=view.inner_quad is not None)
+        self._bind(frame, view)
+        self._context.enable_only(moderngl.DEPTH_TEST)
+        for opening in view.openings:
+            self._opening(frame, view, opening, pictures.get(opening))
+        batches = frame.batches[view]
+        solid = sum(batch.material.blend is Blend.OPAQUE for batch in batches)
+        self._objects(frame, batches[:solid], target)
+        if self._surfaces and view.layers & Layer.WORLD.value:
+            self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+            masked = self._surface_program(frame.output, frame.detail, masked=True) if view.openings else None
+            self.calls += self._surfaces.draw(self._surface_program(frame.output, frame.detail, masked=False), masked)
+        self._objects(frame, batches[solid:], target)
+        if view is frame.main and frame.gun:
+            self._bind(frame, frame.gun)
+            self._objects(frame, frame.batches[frame.gun], target)
+        self._targets.finish(target)
+        for picture in pictures.values():
+            self._targets.give_back(picture)
+        return target
+
+    def _bind(self, frame: Frame, view: View) -> None:
+        self._buffer.bind_to_uniform_block(BLOCKS["View"], offset=frame.blocks.offsets[view], size=VIEW_BYTES)
+
+    def _opening(self, frame: Frame, view: View, opening: Opening, child: Target | None) -> None:
+        if child:
+            kind = "TAIL" if child.mipmapped else "THROUGH"
+            child.picture.use(UNITS["picture"])
+        else:
+            kind = "HOLE" if view.inner_quad and opening.link is view.link else "CLOSED"
+        self._buffer.bind_to_uniform_block(BLOCKS["Opening"], offset=frame.blocks.offsets[opening], size=OPENING_BYTES)
+        recessed = is_recessed(opening.link.entry, view.camera.eye)
+        self._opening_array(kind, frame.output).render(vertices=30 if recessed else 6)
+        self.calls += 1
+
+    def _objects(self, frame: Frame, batches: list[Batch], target: Target) -> None:
+        """Starts and ends with the state for opaque things."""
+        context, blend = self._context, Blend.OPAQUE
+        for mesh, material, first, instances in batches:
+            if material.blend is not blend:
+                blend = material.blend
+                self._set_blend(blend, target)
+            context.enable_only(
+                (0 if blend is Blend.ON_TOP else moderngl.DEPTH_TEST)
+                | (0 if blend is Blend.OPAQUE else moderngl.BLEND)
+                | (0 if material.two_sided else moderngl.CULL_FACE)
+            )
+            if material.stencil:
+                self._models.texture(material.stencil).use(UNITS["picture"])
+            offset = self._instances_at + first * INSTANCE_BYTES
+            self._buffer.bind_to_uniform_block(BLOCKS["Instances"], offset=offset, size=_CALL_BYTES)
+            self._models.array(mesh, self._object_program(material, frame.output)).render(instances=instances)
+        self.calls += len(batches)
+        if blend is not Blend.OPAQUE:
+            self._set_blend(Blend.OPAQUE, target)
+
+    def _set_blend(self, blend: Blend, target: Target) -> None:
+        target.drawn.depth_mask = blend is Blend.OPAQUE
+        self._context.depth_func = ">" if blend is Blend.BEHIND else "<"
+        self._context.polygon_offset = _DECAL_OFFSET if blend in (Blend.DECAL, Blend.BEHIND) else (0.0, 0.0)
+
+    def _opening_array(self, kind: str, output: Output) -> moderngl.VertexArray:
+        program = self._programs.get((kind, output)) or self._program((kind, output), "opening", kind, output.upper())
+        return self._store.get(program.glo, lambda: self._context.vertex_array(program, []))
+
+    def _surface_program(self, output: Output, detail: bool, *, masked: bool) -> moderngl.Program:
+        key = (output, detail, masked)
+        return self._programs.get(key) or self._program(
+            key, "surface", output.upper(), *["DETAIL"] * detail, *["MASKED"] * masked
+        )
+
+    def _object_program(self, material: Material, output: Output) -> moderngl.Program:
+        key = (output, material.blend, material.effect, material.stencil is None, material.lit, material.posed)
+        if program := self._programs.get(key):
+            return program
+        flags = {output.upper(): True, "POSED": material.posed}
+        if output != "color":
+            return self._program(key, "object", *(name for name, wanted in flags.items() if wanted))
+        flags |= {
+            "OPAQUE": material.blend is Blend.OPAQUE,
+            "ADDITIVE": material.blend is Blend.ADDITIVE,
+            "STENCIL": material.stencil is not None,
+            "HAS_EFFECT": material.effect is not None,
+            "LIT": material.lit,
+        }
+        return self._program(key, "object", *(name for name, wanted in flags.items() if wanted), effect=material.effect)
+
+    def _program(self, key: tuple[object, ...], name: str, *flags: str, effect: str | None = None) -> moderngl.Program:
+        program = self._programs[key] = self._store.program(f"{name}.vert", f"{name}.frag", *flags, effect=effect)
+        set_uniforms(program, level_center=self._origin)
+        return program

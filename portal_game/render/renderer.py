@@ -1,0 +1,242 @@
+"""The renderer: a snapshot goes in, and a picture comes out.
+
+A frame is made in two halves. The first needs no OpenGL: the looks fill a flat scene, the tree of views is planned, and
+objects are culled and batched for each view. The second uploads all of that at once and draws it, children first.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from types import TracebackType
+from typing import TYPE_CHECKING, Any, Self
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from portal_game.errors import MachineError
+from portal_game.level.compiled import CompiledLevel
+from portal_game.render.camera import Camera, Lens
+from portal_game.render.context import headless_context, is_software
+from portal_game.render.culling import Frusta
+from portal_game.render.director import LATE_MATERIALS, Director
+from portal_game.render.instances import batched
+from portal_game.render.layers import Layer
+from portal_game.render.lighting.atlas import Atlas
+from portal_game.render.lighting.level_light import LevelLight
+from portal_game.render.looks.gun import GUN_FOV
+from portal_game.render.models import Models
+from portal_game.render.options import Options
+from portal_game.render.passes import Frame, Passes
+from portal_game.render.post import Post
+from portal_game.render.store import UNITS, Store
+from portal_game.render.surfaces import LevelSurfaces
+from portal_game.render.targets import Format, Targets
+from portal_game.render.uniforms import Blocks
+from portal_game.render.views import Limits, View, plan_views
+from portal_game.resources import ASSETS
+from portal_game.sim.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from portal_game.render.ui.canvas import Canvas
+
+BAKE_SECONDS = 0.003  # Of each frame, until the light is baked.
+FIRST_LIGHT_SECONDS = 0.08  # Of each frame, while there is not even direct light: one frame does for a chamber.
+ANISOTROPY = 8.0
+
+_DEFAULTS = Options()
+
+
+@dataclass(frozen=True, slots=True)
+class FrameStats:
+    views: int = 0  # With the main one.
+    draw_calls: int = 0  # Without the UI's one.
+    instances: int = 0  # Objects, counted once for each view that draws them.
+    planning: float = 0.0  # Seconds spent on the scene, the views and their batches.
+
+
+class Renderer:
+    """Draws levels. Use it as a context manager, or call `release`."""
+
+    def __init__(self, context: moderngl.Context | None = None) -> None:
+        """With no context it makes its own, which needs no display. One that is given must be current at each call."""
+        self._owns_context = context is None
+        self.context = context or headless_context()
+        self.stats = FrameStats()  # Of the last frame.
+        # Mesa's software anisotropic filter takes five times as long as all the rest of a frame.
+        self._anisotropy = 1.0 if is_software(self.context) else min(ANISOTROPY, self.context.max_anisotropy)
+        self._store = Store(self.context)
+        self._level_store = Store(self.context)
+        self._targets = Targets(self.context)
+        self._models = Models(self.context, self._anisotropy)
+        self._passes = Passes(self._store, self._targets, self._models)
+        self._post = Post(self._store, self._targets.store)
+        self._loaded: tuple[Director, LevelSurfaces | None, LevelLight] | None = None
+        self._released = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, traceback: TracebackType | None) -> None:
+        self.release()
+
+    @property
+    def baked(self) -> bool:
+        """Whether the level's light is final."""
+        return self._loaded is not None and self._loaded[2].done
+
+    def load(self, level: CompiledLevel) -> None:
+        """Takes the place of the level before it. Quick: the light is baked later, a little in each frame."""
+        director = Director(level)
+        rock = [surface for surface in level.surfaces if not surface.glass]
+        atlas = Atlas(rock) if rock else None
+        with self._current():
+            self._level_store.release()
+            surfaces = LevelSurfaces(self._level_store, rock, atlas, director.origin) if atlas else None
+            light = self._level_store.keep(LevelLight(self._store, level, atlas, director.emitters, director.origin))
+        self._passes.use_level(surfaces, director.origin)
+        self._loaded = director, surfaces, light
+
+    def bake(self) -> None:
+        """Finishes the level's light now."""
+        with self._current():
+            self._level()[2].advance()
+
+    def draw(
+        self,
+        snapshot: Snapshot,
+        target: moderngl.Framebuffer,
+        options: Options = _DEFAULTS,
+        canvas: Canvas | None = None,
+    ) -> None:
+        """Fills `target.viewport`, and never waits for the bake. With no `canvas`, the UI is the plain crosshair."""
+        size = (target.viewport[2], target.viewport[3])
+        if min(size) < 1:  # A window that is minimised.
+            return
+        _, surfaces, light = self._level()
+        quality, color = options.quality, options.view == "color"
+        if color and quality.scale != 1:
+            size = (max(round(size[0] * quality.scale), 1), max(round(size[1] * quality.scale), 1))
+        with self._current():
+            if color:
+                light.advance(BAKE_SECONDS, FIRST_LIGHT_SECONDS)
+                light.bind()
+                if quality.detail:
+                    self._store.get("grain", self._grain).use(UNITS["grain"])
+            started = time.perf_counter()
+            frame = self._plan(snapshot, options, size)
+            planning = time.perf_counter() - started
+
+            samples = min(quality.samples, self.context.max_samples) if color else 0
+            self._targets.prepare(Format(size, samples if samples > 1 else 0, "f1" if color else "f4"))
+            if surfaces:
+                surfaces.hold([link.entry for link in snapshot.links])
+            picture = self._passes.draw(frame)
+            calls = self._passes.calls + self._post.present(picture.picture, target, color and quality.bloom)
+            self._targets.give_back(picture)
+            self._models.sweep()
+            if options.shows(Layer.UI):
+                self._draw_ui(snapshot, target, options, canvas)
+        self.stats = FrameStats(len(frame.batches) - bool(frame.gun), calls, len(frame.instances), planning)
+
+    def picture(
+        self, snapshot: Snapshot, size: tuple[int, int], options: Options = _DEFAULTS, canvas: Canvas | None = None
+    ) -> NDArray[Any]:
+        """Of shape (height, width, 3), top row first: 8-bit sRGB, for which the light is baked first, or float32."""
+        color = options.view == "color"
+        dtype = "f1" if color else "f4"
+        with self._current():
+            largest = min(self.context.info["GL_MAX_RENDERBUFFER_SIZE"], self.context.info["GL_MAX_TEXTURE_SIZE"])
+            if min(size) < 1:
+                raise ValueError(f"a picture cannot be {size[0]}×{size[1]}")
+            if max(size) > largest:
+                raise MachineError(f"Cannot draw {size[0]}×{size[1]}: this OpenGL allows {largest} pixels on a side.")
+            if color:
+                self._level()[2].advance()
+        scratch = Store(self.context)
+        try:
+            with self._current():
+                framebuffer = scratch.keep(
+                    self.context.framebuffer(scratch.keep(self.context.renderbuffer(size, dtype=dtype)))
+                )
+            self.draw(snapshot, framebuffer, options, canvas)
+            with self._current():
+                data = framebuffer.read(components=4, dtype=dtype)
+        finally:
+            with self._current():
+                scratch.release()
+        return np.frombuffer(data, np.uint8 if color else np.float32).reshape(size[1], size[0], 4)[::-1, :, :3].copy()
+
+    def warm_up(self, options: Options = _DEFAULTS) -> None:
+        """Compiles the shaders of portals and shots now, so that the first shot does not stall a frame."""
+        with self._current():
+            self._passes.warm_up(LATE_MATERIALS, options.quality.detail)
+
+    def release(self) -> None:
+        """Frees all that it holds on the GPU, and its context if it made one."""
+        if self._released:
+            return
+        with self._current():
+            for owner in (self._level_store, self._models, self._targets, self._store):
+                owner.release()
+        self._loaded, self._released = None, True
+        if self._owns_context:
+            self.context.release()
+
+    def _level(self) -> tuple[Director, LevelSurfaces | None, LevelLight]:
+        if self._loaded is None:
+            raise RuntimeError("load a level before drawing")
+        return self._loaded
+
+    @contextmanager
+    def _current(self) -> Iterator[None]:
+        """Several renderers may each have a context of their own."""
+        if self._owns_context and not self._released:
+            self.context.__enter__()  # type: ignore[no-untyped-call]
+        yield
+
+    def _limits(self, options: Options) -> Limits:
+        return Limits(options.depth, options.quality.view_budget, options.quality.smallest_view)
+
+    def _plan(self, snapshot: Snapshot, options: Options, size: tuple[int, int]) -> Frame:
+        director, _, light = self._level()
+        links, screen = snapshot.links, (0, 0, *size)
+        eye, rotation = director.viewpoint(snapshot, options, links)
+        scene, looks = director.scene(snapshot, options, links, eye, rotation)
+        camera = Camera(eye, rotation, Lens.of_screen(size, options.fov), screen)
+        seen_links = links if options.shows(Layer.PORTALS) else []
+        views = plan_views(camera, options.layers & ~Layer.GUN.value, seen_links, self._limits(options))
+        gun = None
+        if options.shows(Layer.GUN):
+            views.append(gun := View(Camera(eye, rotation, Lens.of_screen(size, GUN_FOV), screen), Layer.GUN))
+        frusta = Frusta(views)
+        instances, batches = batched(scene.objects, views, frusta, light.current.probes)
+        quality = options.quality
+        blocks = Blocks(
+            views, frusta, scene, looks, origin=director.origin, time=snapshot.time, most_shadows=quality.shadows
+        )
+        batches_of = dict(zip(views, batches, strict=True))
+        return Frame(views[0], gun, blocks, instances, batches_of, scene.pose, options.view, quality.detail)
+
+    def _grain(self) -> moderngl.Texture:
+        from PIL import Image  # Position views never need it.
+
+        with Image.open(ASSETS / "textures" / "grain.png") as image:
+            texture = self.context.texture(image.size, 4, image.convert("RGBA").tobytes())
+        texture.build_mipmaps()
+        texture.anisotropy = self._anisotropy
+        return texture
+
+    def _draw_ui(
+        self, snapshot: Snapshot, target: moderngl.Framebuffer, options: Options, canvas: Canvas | None
+    ) -> None:
+        from portal_game.render.ui import canvas as canvases  # They load Pillow and the fonts.
+        from portal_game.render.ui import hud, painter
+
+        if canvas is None:
+            canvas = canvases.Canvas(target.viewport[2:])
+            hud.draw_hud(canvas, snapshot, colors=options.portal_colors, shape_cue=options.shape_cue)
+        self._store.get("painter", lambda: painter.Painter(self.context)).draw(canvas, target)

@@ -1,0 +1,63 @@
+// The light that comes straight from the emitters. Its sum is exact; only the shadows are sampled, with `rays` rays
+// dealt out among the emitters by how much each gives. So hundreds of emitters cost no more rays than one.
+#include "bake/trace.glsl"
+
+uniform int emitters;
+uniform int rays;  // 0 for no shadows.
+
+layout(location = 0) out vec4 irradiance;
+layout(location = 1) out vec4 direction;  // Towards the light, times its luminance.
+
+// An emitter's rows: position and softness; normal, zero if it shines every way; colour; two half-axes.
+vec3 light_from(int emitter, vec3 point, vec3 normal, out vec3 towards) {
+    int at = first_emitter + 5 * emitter;
+    vec4 place = row(at);
+    vec3 front = row(at + 1).xyz, offset = place.xyz - point;
+    float squared = dot(offset, offset);
+    towards = offset * inversesqrt(squared + 1e-6);
+    float sent = front == vec3(0.0) ? 1.0 : max(-dot(front, towards), 0.0);
+    float taken = normal == vec3(0.0) ? 0.3 : max(dot(normal, towards), 0.0);
+    return row(at + 2).rgb * (sent * taken / (squared + place.w));
+}
+
+void main() {
+    ivec2 texel = ivec2(gl_FragCoord.xy);
+    vec4 place = texelFetch(places, texel, 0);
+    vec3 normal = texelFetch(normals, texel, 0).xyz;
+    vec3 point = place.xyz + normal * LIFT, towards = vec3(0.0), sum = vec3(0.0), mean = vec3(0.0);
+    for (int emitter = 0; emitter < (place.w < -1.5 ? 0 : emitters); ++emitter) {
+        vec3 light = light_from(emitter, point, normal, towards);
+        sum += light;
+        mean += towards * luminance(light);
+    }
+
+    float total = luminance(sum);
+    if (rays > 0 && total > 0.0) {
+        float shift = place.w < 0.0 ? 0.5 : interleaved(texel & 1) + 0.09375;
+        float share = total / float(rays), passed = 0.0;
+        int emitter = -1;
+        vec3 light = sum = mean = vec3(0.0);
+        for (int ray = 0; ray < rays; ++ray) {
+            float number = float(ray) + shift;
+            while (passed < number * share && emitter + 1 < emitters) {
+                light = light_from(++emitter, point, normal, towards);
+                passed += luminance(light);
+            }
+            int at = first_emitter + 5 * emitter;
+            vec2 spot = 2.0 * fract(floor(number * 4.0) * vec2(0.7548777, 0.5698403) + 0.5) - 1.0;
+            vec3 across = row(at + 3).xyz, along = row(at + 4).xyz;
+            if (row(at + 1).xyz == vec3(0.0)) {  // A ball looks like a disc from anywhere.
+                across = length(across) * normalize(cross(towards, vec3(0.53, 0.32, 0.78)) + 1e-9);
+                along = cross(towards, across);
+            }
+            vec3 offset = row(at).xyz + across * spot.x + along * spot.y - point;
+            float reach = length(offset) + 1e-6;
+            if (trace(point, offset / reach, reach - 0.02, true).facet < 0) {
+                sum += light * (share / max(luminance(light), 1e-12));
+                mean += towards * share;
+            }
+        }
+    }
+    irradiance = vec4(sum, 1.0);
+    direction = vec4(mean, 0.0);
+}

@@ -1,0 +1,37 @@
+// One bounce: the light that the surfaces round a texel give back to it, and in alpha how open it lies.
+#include "bake/trace.glsl"
+
+const float CORNER_REACH = 1.1;  // Metres within which another surface darkens this one.
+
+uniform sampler2D picture;  // The light map so far.
+uniform int rays;
+
+out vec4 result;
+
+void main() {
+    ivec2 texel = ivec2(gl_FragCoord.xy);
+    vec4 place = texelFetch(places, texel, 0);
+    vec3 normal = texelFetch(normals, texel, 0).xyz;
+    bool probe = place.w < 0.0;
+    // Neighbouring probes share their rays, so that their errors agree and nothing flickers as it moves among them.
+    float shift = probe ? 0.5 : interleaved(texel);
+    vec3 pole = probe ? vec3(0, 0, 1) : normal;
+    vec3 across = normalize(cross(pole, vec3(0.53, 0.32, 0.78)) + 1e-9), along = cross(pole, across);
+
+    result = vec4(0.0);
+    for (int ray = 0; ray < (place.w < -1.5 ? 0 : rays); ++ray) {
+        // A Fibonacci spiral: over the sphere for a probe, and over the disc under the hemisphere for a surface.
+        float share = (float(ray) + shift) / float(rays);
+        float height = probe ? 1.0 - 2.0 * share : sqrt(1.0 - share);
+        float angle = 2.0 * PI * fract(floor((float(ray) + shift) * 16.0) * 0.618034);
+        vec3 direction = pole * height + (across * cos(angle) + along * sin(angle)) * sqrt(1.0 - height * height);
+        Hit hit = trace(place.xyz + normal * LIFT, direction, 1e5, false);
+        if (hit.facet >= 0) {
+            vec4 spans = row(hit.facet + 4);
+            ivec2 there = ivec2(row(hit.facet + 3).xy + spans.xy * hit.within.x + spans.zw * hit.within.y);
+            result.rgb += texelFetch(picture, there, 0).rgb * texelFetch(normals, there, 0).w;
+        }
+        result.a += probe ? 1.0 : sqrt(min(hit.reach / CORNER_REACH, 1.0));
+    }
+    result /= float(rays);
+}

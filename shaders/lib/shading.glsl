@@ -1,0 +1,32 @@
+// What the level's surfaces and the objects share: moving lights, highlights and the way to the screen.
+#include "lib/view.glsl"
+#include "lib/color.glsl"
+
+vec3 glow_light(vec3 position, vec3 normal) {
+    vec3 light = vec3(0.0);
+    for (int index = 0; index < counts.y; ++index) {
+        vec3 to_glow = glows[index].place.xyz - position;
+        float squared = dot(to_glow, to_glow);
+        float fade = max(1.0 - squared * glows[index].place.w, 0.0);
+        float facing = clamp(0.3 + 0.7 * dot(normal, to_glow) * inversesqrt(squared + 0.01), 0.0, 1.0);
+        // None at a portal's own plane, so the two halves of something that straddles it meet in the same colour.
+        float side = clamp(2.5 * dot(glows[index].side, vec4(position, 1.0)), 0.0, 1.0);
+        light += glows[index].color.rgb * (fade * fade * fade * facing * side);
+    }
+    return light;
+}
+
+// The share of the light that a surface mirrors to the eye. `to_light` is the mean direction that the light comes
+// from: the shorter it is, the more spread out the light, and the weaker the highlight.
+float highlight(vec3 normal, vec3 to_eye, vec3 to_light, float gloss) {
+    float focus = length(to_light) + 1e-4;
+    vec3 halfway = to_light / focus + to_eye;
+    float aligned = max(dot(normal, halfway), 0.0);
+    float cosine_squared = aligned * aligned / (dot(halfway, halfway) + 1e-4);
+    float roughness = mix(0.55, 0.12, gloss);
+    float spread = roughness * roughness;
+    float lobe = spread / (cosine_squared * (spread - 1.0) + 1.0);  // GGX, with its peak at 1.
+    float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
+    grazing *= grazing;
+    return gloss * gloss * (0.9 * lobe * lobe * min(focus, 1.0) + 0.02 + 0.3 * grazing * grazing);
+}

@@ -1,0 +1,19 @@
+// A portal's closed face: liquid light that winds inward. `place` runs from -1 to 1 each way. Returns radiance.
+vec3 swirl(vec2 place, vec3 color, float time) {
+    float radius = length(place);
+    float twist = 2.6 * radius - 0.5 * time;
+    vec2 turn = vec2(cos(twist), sin(twist));
+    vec2 wound = vec2(dot(place, turn), place.y * turn.x - place.x * turn.y) * 3.4;
+    wound += 0.6 * sin(wound.yx * 1.7 + vec2(0.9, -1.1) * time);
+    float vein = 1.0 - abs(sin(wound.x + 0.8 * wound.y));
+    float edge = min(radius * radius, 1.0);
+    return color * (0.16 + 0.5 * edge * edge + (0.3 + 0.7 * edge) * vein * vein * vein + 0.2 * vein);
+}
+
+// Sixteen teeth round a portal, each from 0 to 1 and back: the shape that tells orange from blue without colour.
+float teeth(vec2 direction) {
+    for (int doubling = 0; doubling < 4; ++doubling) {
+        direction = vec2(direction.x * direction.x - direction.y * direction.y, 2.0 * direction.x * direction.y);
+    }
+    return clamp(0.5 + direction.x, 0.0, 1.0);
+}

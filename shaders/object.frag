@@ -1,0 +1,68 @@
+// Everything in the flat scene. A material may name an effect: a file that defines `void effect(inout Surface)`, and
+// may read the varyings below and `time`. It must not discard; to show nothing, it sets the opacity to 0.
+#include "lib/shading.glsl"
+
+uniform sampler2D picture;
+uniform vec3 level_center;
+
+in vec3 position;  // Relative to the eye. `position + eye` stays put in the level.
+in vec3 local;     // In the mesh's own coordinates, before it is scaled.
+in vec3 normal;
+in vec2 uv;
+in vec4 paint;
+in vec2 finish;
+flat in vec4 parameters;
+flat in vec3 ambient;
+flat in vec3 to_light;
+
+out vec4 result;
+
+// Colours are linear.
+struct Surface {
+    vec3 albedo;
+    vec3 emission;
+    vec3 normal;
+    float gloss;
+    float opacity;
+};
+
+#include EFFECT
+
+void main() {
+    vec3 outward = normal * inversesqrt(dot(normal, normal) + 1e-12);
+#if defined(POSITION)
+    result = vec4(position + eye + level_center, 1.0);
+#elif defined(NORMAL)
+    result = vec4(outward, 1.0);
+#else
+    Surface surface = Surface(paint.rgb, paint.rgb * finish.x, outward, finish.y, paint.a);
+#ifndef OPAQUE
+    // The inside of something solid shows only in the hairline where a portal cuts it, and should match its outside.
+    surface.normal = gl_FrontFacing ? outward : -outward;
+#endif
+#ifdef STENCIL
+    surface.opacity *= texture(picture, vec2(uv.x, 1.0 - uv.y)).r;
+#endif
+#ifdef HAS_EFFECT
+    effect(surface);
+#endif
+
+#ifdef LIT
+    vec3 light = ambient * max(1.0 + 1.25 * dot(surface.normal, to_light), 0.3) + glow_light(position, surface.normal);
+    float mirrored = highlight(surface.normal, normalize(-position), to_light, surface.gloss);
+    vec3 color = displayed(light * (surface.albedo + mirrored) + surface.emission);
+#else
+    vec3 color = displayed(surface.albedo + surface.emission);
+#endif
+
+    // Premultiplied, so that one blend function serves all, and the tail's see-through mark survives under glass.
+    float opacity = clamp(surface.opacity, 0.0, 1.0);
+#if defined(OPAQUE)
+    result = vec4(color, 1.0);
+#elif defined(ADDITIVE)
+    result = vec4(color * opacity, 0.0);
+#else
+    result = vec4(color * opacity, opacity);
+#endif
+#endif
+}

@@ -1,0 +1,23 @@
+// The level's own surfaces.
+#include "lib/view.glsl"
+
+in vec3 in_position;  // Relative to the middle of the level.
+in vec3 in_normal;
+in vec3 in_tangent;
+in vec4 in_uv;        // Metres along the surface, and the place in the light map.
+in float in_material;
+
+out vec3 position;
+out vec4 uv;
+flat out vec4 facing;  // The normal, and the material.
+flat out vec3 tangent;
+
+void main() {
+    position = in_position - eye;
+    uv = in_uv;
+    facing = vec4(in_normal, in_material);
+    tangent = in_tangent;
+    gl_Position = projection * vec4(position, 1.0);
+    gl_ClipDistance[0] = dot(clip_plane, vec4(position, 1.0));
+    gl_ClipDistance[1] = gl_ClipDistance[2] = 1.0;
+}
