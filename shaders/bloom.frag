@@ -1,7 +1,7 @@
 // One step of the bloom: picks out what is bright while shrinking (EXTRACT), shrinks, or grows again (GROW).
 #include "lib/color.glsl"
 
-const float THRESHOLD = 1.35;  // Radiance. Lit panels stay below it.
+const float THRESHOLD = 0.95;  // Radiance. Lit panels stay below it.
 
 uniform sampler2D picture;
 uniform sampler2D second_picture;
@@ -14,7 +14,7 @@ vec3 tap(vec2 offset) {
     vec3 color = textureLod(picture, uv + offset * reach, 0.0).rgb;
 #ifdef EXTRACT
     color = radiance_of(color);
-    float peak = max(color.r, max(color.g, color.b));
+    float peak = peak_of(color);
     color *= max(peak - THRESHOLD, 0.0) / (peak + 1e-4);
 #endif
     return color;

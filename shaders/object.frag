@@ -48,8 +48,13 @@ void main() {
 #endif
 
 #ifdef LIT
-    vec3 light = ambient * max(1.0 + 1.25 * dot(surface.normal, to_light), 0.3) + glow_light(position, surface.normal);
-    float mirrored = highlight(surface.normal, normalize(-position), to_light, surface.gloss);
+    vec3 light = ambient * max(0.9 + 1.1 * dot(surface.normal, to_light) + 0.15 * surface.normal.z, 0.25) + glow_light(position, surface.normal);
+    vec3 to_eye = normalize(-position);
+    float mirrored = highlight(surface.normal, to_eye, to_light, surface.gloss);
+    // What is polished also mirrors the room, for which a bright band above the horizon stands in.
+    float upward = reflect(-to_eye, surface.normal).z;
+    float room = smoothstep(0.1, 0.3, upward) - 0.7 * smoothstep(0.6, 0.8, upward);
+    mirrored += 0.16 * room * surface.gloss * surface.gloss * surface.gloss;
     vec3 color = displayed(light * (surface.albedo + mirrored) + surface.emission);
 #else
     vec3 color = displayed(surface.albedo + surface.emission);

@@ -154,5 +154,5 @@ def _glows(glows: Sequence[Glow], frusta: Frusta) -> list[bytes]:
 
 
 def _glow(glow: Glow) -> tuple[float, ...]:
-    color = [part**2.2 * glow.power for part in glow.color]
+    color = [part**1.8 * glow.power for part in glow.color]
     return (*glow.position, glow.reach**-2, *color, glow.reach, *glow.normal, float(glow.normal == ZERO))

@@ -2,6 +2,7 @@
 #include "bake/trace.glsl"
 
 const float CORNER_REACH = 1.1;  // Metres within which another surface darkens this one.
+const vec3 BOUNCE_TINT = vec3(0.88, 1.0, 1.1);  // Cool shadows against warm lights give a grey room some depth.
 
 uniform sampler2D picture;  // The light map so far.
 uniform int rays;
@@ -33,5 +34,5 @@ void main() {
         }
         result.a += probe ? 1.0 : sqrt(min(hit.reach / CORNER_REACH, 1.0));
     }
-    result /= float(rays);
+    result *= vec4(BOUNCE_TINT, 1.0) / float(rays);
 }

@@ -13,6 +13,6 @@ void effect(inout Surface surface) {
     vec3 mirrored = reflect(-to_eye, surface.normal);
     float sweep = 0.55 * (uv.x + 0.7 * uv.y) + 2.5 * (mirrored.x + mirrored.y + mirrored.z);
     float glint = smoothstep(0.55, 1.0, sin(2.0 * sweep) * sin(3.3 * sweep + 1.0));
-    surface.albedo = mix(vec3(0.2, 0.42, 0.48), vec3(0.9, 1.1, 1.15), max(glint, 0.5 * wire));
-    surface.opacity = 0.17 + 0.5 * slant * slant * slant + 0.1 * glint + 0.22 * wire;
+    surface.albedo = mix(vec3(0.1, 0.25, 0.3), vec3(0.7, 0.9, 0.95), 0.5 * max(glint, wire));
+    surface.opacity = 0.2 + 0.45 * surface.gloss + 0.5 * slant * slant * slant + 0.03 * glint + 0.22 * wire;
 }

@@ -12,13 +12,23 @@ vec3 srgb_from_linear(vec3 color) {
     return root * (1.14 - 0.14 * root);
 }
 
-vec3 displayed(vec3 radiance) {
-    // Very bright colours pale towards white, as they do on film.
-    radiance += 0.1 * max(max(radiance.r, max(radiance.g, radiance.b)) - 1.5, 0.0);
-    return srgb_from_linear(radiance * inversesqrt(1.0 + radiance * radiance));
+float peak_of(vec3 color) {
+    return max(color.r, max(color.g, color.b));
 }
 
+// The curve has a toe for contrast and a long shoulder. It acts on the strongest channel and the others keep their
+// ratio to it, so a bright orange does not slide to yellow; only what is far too bright pales towards white.
+vec3 displayed(vec3 radiance) {
+    float peak = max(peak_of(radiance), 1e-6);
+    float steep = 1.55 * peak * sqrt(sqrt(peak));
+    float mapped = steep * inversesqrt(1.0 + steep * steep);
+    float paling = max(peak - 1.6, 0.0);
+    return srgb_from_linear(mapped * (radiance / peak * 14.0 + paling) / (14.0 + paling));
+}
+
+// As much of the radiance as eight bits remember.
 vec3 radiance_of(vec3 shown) {
-    vec3 mapped = linear_from_srgb(shown);
-    return mapped * inversesqrt(max(1.0 - mapped * mapped, 0.03));
+    vec3 color = shown * shown;
+    float mapped = max(peak_of(color), 1e-6);
+    return color / mapped * pow(mapped * inversesqrt(max(1.0 - mapped * mapped, 0.02)) / 1.55, 0.8);
 }

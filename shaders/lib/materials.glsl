@@ -41,10 +41,10 @@ Finish finish_of(int material, vec2 metres, bool level) {
     float odd = (hash(cell) - 0.5) * max(1.0 - 2.0 * max(footprint.x, footprint.y), 0.0);
 
     Finish finish;
-    finish.albedo = metal ? vec3(0.058, 0.067, 0.082) : level ? vec3(0.6, 0.61, 0.62) : vec3(0.76, 0.76, 0.745);
+    finish.albedo = metal ? vec3(0.092, 0.108, 0.132) : level ? vec3(0.47, 0.485, 0.5) : vec3(0.76, 0.76, 0.745);
     finish.albedo *= 1.0 + odd * (metal ? 0.45 : 0.09);
     finish.sheen = (metal ? vec3(0.6, 0.68, 0.8) : vec3(0.8)) * (1.0 - seam);
-    finish.gloss = metal ? 0.62 + 0.12 * odd : level ? 0.5 : 0.35;
+    finish.gloss = metal ? 0.7 + 0.12 * odd : level ? 0.66 + 0.1 * odd : 0.4;
     finish.emission = vec3(0.0);
     finish.tilt = vec2(0.0);
 
@@ -73,7 +73,7 @@ Finish finish_of(int material, vec2 metres, bool level) {
     finish.albedo *= 1.0 - seam * (metal ? 0.85 : 0.8);
     if (material == LIGHT) {
         finish.albedo = vec3(0.3);
-        finish.emission = vec3(3.4, 3.7, 4.0) * (1.0 - 0.7 * seam);
+        finish.emission = vec3(4.2, 4.7, 5.2) * (1.0 - 0.7 * seam);
     }
     return finish;
 }

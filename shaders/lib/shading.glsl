@@ -23,10 +23,10 @@ float highlight(vec3 normal, vec3 to_eye, vec3 to_light, float gloss) {
     vec3 halfway = to_light / focus + to_eye;
     float aligned = max(dot(normal, halfway), 0.0);
     float cosine_squared = aligned * aligned / (dot(halfway, halfway) + 1e-4);
-    float roughness = mix(0.55, 0.12, gloss);
+    float roughness = mix(0.55, 0.1, gloss);
     float spread = roughness * roughness;
     float lobe = spread / (cosine_squared * (spread - 1.0) + 1.0);  // GGX, with its peak at 1.
     float grazing = 1.0 - clamp(dot(normal, to_eye), 0.0, 1.0);
     grazing *= grazing;
-    return gloss * gloss * (0.9 * lobe * lobe * min(focus, 1.0) + 0.02 + 0.3 * grazing * grazing);
+    return gloss * gloss * (1.7 * lobe * lobe * min(focus, 1.0) + 0.02 + 0.3 * grazing * grazing);
 }

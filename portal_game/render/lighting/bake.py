@@ -26,12 +26,12 @@ BOUNCE_RAYS = (4, 16)
 STEP_SECONDS = 0.003  # What a band of rows is sized to take.
 
 # The share of light that each material gives back. Metal's is more than it looks, or a metal room would be a cave.
-REFLECTANCE = {"panel": 0.62, "metal": 0.2, "light": 0.4}
-TARGET_IRRADIANCE = 0.8  # What the brighter surfaces of a level are exposed for.
-ADAPTATION = 0.75  # 1 would make every level equally bright, and a lamp's power meaningless.
+REFLECTANCE = {"panel": 0.54, "metal": 0.16, "light": 0.4}
+TARGET_IRRADIANCE = 0.58  # What the brighter surfaces of a level are exposed for.
+ADAPTATION = 0.8  # 1 would make every level equally bright, and a lamp's power meaningless.
 GAIN_RANGE = (0.02, 5.0)
-AMBIENT = np.array([0.115, 0.13, 0.16])  # Reaches everywhere, so that no place is too dark to play in.
-CORNER_DARKNESS = 1.15  # The power of openness that multiplies the light.
+AMBIENT = np.array([0.085, 0.12, 0.17])  # Reaches everywhere, so that no place is too dark to play in.
+CORNER_DARKNESS = 1.4  # The power of openness that multiplies the light.
 
 _TABLE_WIDTH = 1024  # Texels, as in shaders/bake/trace.glsl.
 _PROBE, _UNUSED = -1, -2  # In place of a chart's number.

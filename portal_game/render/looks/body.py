@@ -49,7 +49,7 @@ _LEG_BONE = 0.43
 _ARM_BONE = 0.29
 _WAIST = Vector(0, 0, 0.1)  # From the hips.
 _NECK = Vector(0, 0, 0.5)  # From the waist, as are the shoulders.
-_SHOULDER = Vector(0, 0.205, 0.39)
+_SHOULDER = Vector(0, 0.225, 0.39)
 _STEP_REACH = 0.36
 _STEP_LIFT = 0.2
 
@@ -103,7 +103,7 @@ def body_mesh(armed: bool) -> Mesh:
 def _build_trunk(builder: MeshBuilder) -> None:
     builder.joint = _HIPS
     builder.box((0, 0, 0.01), (0.2, 0.3, 0.19), _SUIT, bevel=0.06)
-    builder.box((0, 0, 0.1), (0.215, 0.305, 0.055), _DARK, bevel=0.025)
+    builder.box((0, 0, 0.1), (0.205, 0.29, 0.06), _DARK, bevel=0.02)
     builder.joint = _CHEST
     builder.box((0, 0, 0.12), (0.18, 0.26, 0.26), _SUIT, bevel=0.06)
     builder.box((0.005, 0, 0.315), (0.25, 0.35, 0.29), _ARMOUR, bevel=0.075)
@@ -153,18 +153,18 @@ def _pose(player: PlayerState, kick: float) -> list[glm.dmat4]:
 
     hips = UP * (_HIP_HEIGHT - striding * (0.05 + 0.018 * math.cos(2 * phase)))
     twist = about(UP, -8 * striding * heading.x * math.cos(phase))
-    trunk = view_rotation(-18 * (player.gun != "none"), 0.18 * player.pitch - 5 * striding * heading.x)
+    trunk = view_rotation(-28 * (player.gun != "none"), 0.18 * player.pitch - 5 * striding * heading.x)
     waist = hips + _WAIST
     aim = view_rotation(0, player.pitch)
     gun_turn = view_rotation(0, clamp(player.pitch, -70.0, 75.0) + 6 * kick)
-    gun = waist + trunk * (UP * _SHOULDER.z) + gun_turn * Vector(0.27 - 0.05 * kick, -0.13, -0.11)
+    gun = waist + trunk * (UP * _SHOULDER.z) + gun_turn * Vector(0.3 - 0.05 * kick, -0.11, -0.1)
     head = glm.slerp(trunk, aim, 0.75)
     joints = [_joint(hips, twist), _joint(waist, trunk), _joint(waist + trunk * _NECK, head), _joint(gun, gun_turn)]
 
     for side in _LEGS:
         swing, lift = side * math.cos(phase), max(-side * math.sin(phase), 0.0)
         foot = (
-            Vector(0, side * 0.11, _ANKLE_HEIGHT) + (heading * swing * _STEP_REACH + UP * lift * _STEP_LIFT) * striding
+            Vector(0, side * 0.125, _ANKLE_HEIGHT) + (heading * swing * _STEP_REACH + UP * lift * _STEP_LIFT) * striding
         )
         foot = foot + Vector(0.14 * side - 0.06, 0, 0.16 + 0.05 * side) * tucked
         joints += _limb(hips + twist * (LEFT * side * 0.085), foot, FORWARD, _LEG_BONE)
@@ -175,13 +175,13 @@ def _pose(player: PlayerState, kick: float) -> list[glm.dmat4]:
         if player.gun == "none":
             hanging = Vector(0.06 - 0.2 * side * striding * math.cos(phase), 0.06 * side, -0.55 + 0.1 * striding)
             hand = shoulder + (gun_turn * Vector(0.5, 0, -0.1) if player.holding else hanging)
-        joints += _limb(shoulder, hand, Vector(-0.6, 0.5 * side, -0.6), _ARM_BONE)
+        joints += _limb(shoulder, hand, Vector(-0.3, 0.6 * side, -0.8), _ARM_BONE)
     return joints
 
 
 def _joint(position: Vector, rotation: Rotation) -> glm.dmat4:
     matrix: glm.dmat4 = glm.mat4_cast(rotation)
-    matrix[3] = glm.dvec4(*position, 1)
+    matrix[3] = glm.dvec4(position.x, position.y, position.z, 1)
     return matrix
 
 

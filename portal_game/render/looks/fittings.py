@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from functools import cache
 
+import numpy as np
 from pyglm import glm
 
 from portal_game.geometry.portal import Portal
@@ -24,6 +25,7 @@ GLASS = Material(Blend.TRANSLUCENT, "effects/glass.glsl", lit=False)
 CEILING_LIGHT = Material(Blend.DECAL, "effects/ceiling_light.glsl", lit=False)
 # Lamps blend, although they look solid, because nothing collides with them: position views show only what is there.
 LAMP = Material(Blend.TRANSLUCENT, "effects/lamp.glsl", lit=False)
+THICKEST_PANE = 0.26  # Metres.
 LAMP_RADIUS = 0.13  # Metres.
 SWITCHED_LAMP_REACH = 9.0  # Metres, at power 1.
 SWITCHING_SECONDS = 0.15
@@ -58,9 +60,11 @@ class Fittings:
 
 
 def _panes(surfaces: Sequence[Surface], origin: Vector) -> Mesh:
-    builder, paint = MeshBuilder(), Paint()
+    """The thin edges of a pane are marked by their gloss: they look dense, as the edges of real glass do."""
+    builder = MeshBuilder()
     for surface in surfaces:
         fan = [(0, index, index + 1) for index in range(1, len(surface.points) - 1)]
+        paint = Paint(gloss=float(np.ptp(surface.uv, axis=0).min() < THICKEST_PANE))
         builder.add(surface.vertices - tuple(origin), surface.plane[:3], fan, paint, surface.uv)
     return builder.build()
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from portal_game.geometry.portal import Link
-from portal_game.geometry.vectors import FORWARD, ZERO, Rotation, Vector, about, euler_rotation, view_rotation
+from portal_game.geometry.vectors import FORWARD, LEFT, ZERO, Rotation, Vector, about, euler_rotation, view_rotation
 from portal_game.render.layers import Layer
 from portal_game.render.looks.clones import second_light
 from portal_game.render.mesh import Mesh, MeshBuilder, Paint
@@ -16,42 +16,49 @@ from portal_game.render.scene import Scene, SceneObject
 from portal_game.sim.snapshot import Snapshot
 
 GUN_FOV = 52.0  # Degrees. The first-person gun has its own lens, so a wide view does not stretch it.
-IN_VIEW = Vector(0.62, -0.235, -0.2)  # Metres from the eye to the gun's origin, which is over its grip.
+IN_VIEW = Vector(0.62, -0.29, -0.225)  # Metres from the eye to the gun's origin, which is over its grip.
 MUZZLE = Vector(0.36, 0, 0)
 GRIP = Vector(-0.045, 0, -0.1)
-FOREGRIP = Vector(0.13, 0, -0.075)
+FOREGRIP = Vector(0.1, 0, -0.07)
 STRIDE = 2.6  # Metres for a step with each foot.
 RECOIL_SECONDS = 0.3
 
-_SHELL = Paint((0.9, 0.9, 0.89), gloss=0.8)
+_SHELL = Paint((0.85, 0.86, 0.86), gloss=0.8)
 _DARK = Paint((0.13, 0.14, 0.17), gloss=0.65)
 _STEEL = Paint((0.5, 0.53, 0.58), gloss=0.9)
-_CHARGE = Paint(emission=2.4, tinted=True)
+_CHARGE = Paint(emission=3.2, tinted=True)
 _LIGHT_REACH = 1.0  # Metres from a portal within which the gun takes some of the other side's light.
 
 
 def build_gun(builder: MeshBuilder, sides: int) -> None:
     """It points along +X. What glows is `tinted`."""
-    stock = [(-0.2, 0), (-0.196, 0.03), (-0.18, 0.056), (-0.15, 0.074), (-0.1, 0.084), (-0.03, 0.086), (0.03, 0.08)]
-    builder.lathe(ZERO, FORWARD, [*stock, (0.06, 0.074), (0.062, 0.05)], _SHELL, sides)
-    builder.lathe(ZERO, FORWARD, [(-0.084, 0.083), (-0.083, 0.0875), (-0.066, 0.088), (-0.065, 0.083)], _DARK, sides)
-    builder.box((-0.03, 0, 0.078), (0.19, 0.04, 0.03), _DARK, bevel=0.01)
-    builder.box((-0.025, 0, 0.091), (0.13, 0.011, 0.008), _CHARGE, bevel=0.003)
+    fine = 0.003 * (sides > 12)  # Small bevels show only from close by.
+    builder.box((-0.07, 0, -0.004), (0.29, 0.092, 0.1), _DARK, bevel=0.02)
+    builder.box((-0.045, 0, 0.03), (0.215, 0.106, 0.062), _SHELL, bevel=0.022)
+    builder.box((-0.185, 0, 0.022), (0.055, 0.1, 0.066), _SHELL, bevel=0.02)
+    builder.box((-0.04, 0, 0.06), (0.17, 0.034, 0.01), _DARK, bevel=fine)
+    builder.box((-0.04, 0, 0.063), (0.145, 0.009, 0.006), _CHARGE)
+    for side in (-1, 1):
+        builder.box((-0.075, 0.047 * side, -0.032), (0.2, 0.014, 0.036), _SHELL, bevel=2 * fine)
+        builder.box((-0.06, 0.0465 * side, -0.007), (0.2, 0.004, 0.005), _CHARGE)
+        builder.cylinder((-0.105, 0, 0.02), (-0.105, 0.058 * side, 0.02), 0.017, _STEEL, bevel=fine, sides=sides)
+        for x in (-0.02, -0.002, 0.016) if fine else ():
+            with builder.placed((x, 0.052 * side, 0.024), about(LEFT, 25)):
+                builder.box(ZERO, (0.006, 0.004, 0.028), _DARK)
     # The charge, behind cooling rings.
-    builder.lathe(ZERO, FORWARD, [(0.06, 0.04), (0.2, 0.04)], _CHARGE, sides)
-    for x in (0.07, 0.102, 0.134, 0.166):
-        builder.cylinder((x, 0, 0), (x + 0.017, 0, 0), 0.058, _DARK, bevel=0.004 * (sides > 12), sides=sides)
-    builder.lathe(
-        ZERO, FORWARD, [(0.195, 0.03), (0.197, 0.062), (0.215, 0.068), (0.26, 0.062), (0.29, 0.05)], _SHELL, sides
-    )
-    builder.lathe(ZERO, FORWARD, [(0.29, 0.05), (0.31, 0.046), (0.312, 0.034), (0.3, 0.03)], _DARK, sides)
-    builder.lathe(ZERO, FORWARD, [(0.3, 0.03), (0.312, 0)], _CHARGE, sides)
+    builder.lathe(ZERO, FORWARD, [(0.06, 0.036), (0.22, 0.036)], _CHARGE, sides)
+    for x in (0.068, 0.108, 0.148, 0.188):
+        builder.cylinder((x, 0, 0), (x + 0.014, 0, 0), 0.046, _DARK, bevel=fine, sides=sides)
+    nozzle = [(0.218, 0.03), (0.22, 0.049), (0.232, 0.054), (0.27, 0.05), (0.29, 0.042)]
+    builder.lathe(ZERO, FORWARD, nozzle, _SHELL, sides)
+    builder.lathe(ZERO, FORWARD, [(0.29, 0.042), (0.31, 0.038), (0.312, 0.028), (0.3, 0.025)], _DARK, sides)
+    builder.lathe(ZERO, FORWARD, [(0.3, 0.025), (0.312, 0)], _CHARGE, sides)
     # A ring floats ahead of the muzzle, on three rails.
-    builder.lathe(ZERO, FORWARD, [(0.335, 0.062), (0.335, 0.078), (0.362, 0.072), (0.362, 0.062)], _DARK, sides)
-    builder.lathe(ZERO, FORWARD, [(0.362, 0.062), (0.333, 0.06), (0.333, 0.068)], _CHARGE, sides)
-    for turn in (60, 180, 300):
+    builder.lathe(ZERO, FORWARD, [(0.335, 0.056), (0.335, 0.068), (0.36, 0.064), (0.36, 0.054)], _DARK, sides)
+    builder.lathe(ZERO, FORWARD, [(0.36, 0.054), (0.334, 0.053), (0.334, 0.058)], _CHARGE, sides)
+    for turn in (0, 120, 240):
         with builder.placed(rotation=about(FORWARD, turn)):
-            builder.box((0.19, 0, 0.072), (0.32, 0.014, 0.012), _STEEL, bevel=0.004 * (sides > 12))
+            builder.box((0.205, 0, 0.058), (0.29, 0.012, 0.009), _STEEL, bevel=fine)
     with builder.placed(GRIP, euler_rotation((0, 18, 0))):
         builder.box(ZERO, (0.05, 0.036, 0.13), _DARK, bevel=0.012)
 
@@ -92,7 +99,7 @@ def add_gun(
     gun = SceneObject(
         gun_mesh(),
         eye + view * offset,
-        view * view_rotation(4, 3 + 5 * kick, -8),
+        view * view_rotation(3, 2 + 5 * kick, 4),
         tint=charge_color(snapshot, options),
         glow=1 + 2.5 * kick,
         layer=Layer.GUN,
