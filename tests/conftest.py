@@ -2,11 +2,14 @@
 
 import os
 
+import platformdirs
 import pytest
 
 # Mesa reads these when it loads, which may be while tests are still being collected.
 os.environ["MESA_GL_VERSION_OVERRIDE"] = "3.3"
 os.environ["MESA_GLSL_VERSION_OVERRIDE"] = "330"
+# The packaging tests keep the packages already fetched.
+os.environ.setdefault("UV_CACHE_DIR", str(platformdirs.user_cache_path("uv")))
 
 
 @pytest.fixture(scope="session", autouse=True)

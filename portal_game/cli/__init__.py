@@ -22,6 +22,9 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        return super().parse_args(ctx, args or ["play"])
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -31,5 +34,6 @@ class _Commands(click.Group):
 
 
 @click.group(cls=_Commands, name="portal-game", context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="portal-game")
 def main() -> None:
-    """A real-time portal game."""
+    """A real-time portal game. With no command, it plays."""

@@ -1,0 +1,31 @@
+"""One go at one level: its world, the last two snapshots to draw between, and a record of the input."""
+
+from __future__ import annotations
+
+from portal_game.level.compiled import CompiledLevel
+from portal_game.sim.command import Command
+from portal_game.sim.replay import Recording
+from portal_game.sim.snapshot import Snapshot
+from portal_game.sim.world import World
+
+
+class Attempt:
+    def __init__(self, level: CompiledLevel, carry_over: Snapshot | None = None) -> None:
+        self.level = level
+        self.world = World(level, carry_over=carry_over)
+        self.previous = self.current = self.world.snapshot
+        self.recording = Recording()
+        self.ticks = 0
+        self.from_start = carry_over is None  # Otherwise its recording cannot be played back.
+        self.flown = False
+
+    @property
+    def fair(self) -> bool:
+        """Whether it can stand as a record or a solution."""
+        return self.from_start and not self.flown
+
+    def step(self, command: Command) -> None:
+        self.recording.add(command)  # First, so that a tick that crashes is in the replay.
+        self.ticks += 1
+        self.flown |= command.fly
+        self.previous, self.current = self.current, self.world.step(command)

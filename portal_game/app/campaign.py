@@ -1,0 +1,89 @@
+"""Which chamber is being played, and how one gets from one to another: finishing, choosing, restarting, reloading.
+
+Whatever goes wrong with a file, the last good level goes on running, and the file is watched until it is mended.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from portal_game.app.attempt import Attempt
+from portal_game.app.playlist import Chamber, Playlist
+from portal_game.app.progress import Best, Progress
+from portal_game.app.replays import InputSaver
+from portal_game.app.storage import FOLDERS, Store
+from portal_game.app.watcher import Watcher
+from portal_game.errors import GameError
+from portal_game.level.dimensions import TICK
+from portal_game.level.loading import load_level
+
+
+@dataclass(frozen=True)
+class Result:
+    run: Best
+    best_before: Best | None
+    counts: bool
+
+
+class Campaign:
+    def __init__(self, playlist: Playlist, say: Callable[[str], None], resume: bool, saver: InputSaver | None) -> None:
+        """Raises GameError if the first level is at fault. With `resume`, that is where the player last stopped."""
+        self.playlist = playlist
+        self.progress = Store(FOLDERS.user_data_path / "progress.json", Progress, say)
+        self.chamber = self._watched = (resume and playlist.named(self.progress.value.chamber)) or playlist.first
+        self.watcher = Watcher(self.chamber.listing.path)
+        self.attempt = Attempt(load_level(self.chamber.listing.path))
+        self.result: Result | None = None  # Once the attempt has reached the exit.
+        self.fault: str | None = None  # What is wrong with the file that is watched.
+        self._saver = saver
+
+    def enter(self, chamber: Chamber) -> None:
+        self._watched, self.watcher = chamber, Watcher(chamber.listing.path)
+        self._load(carry_over=False)
+
+    def restart(self) -> None:
+        if self._watched != self.chamber:
+            self.enter(self.chamber)
+        else:
+            self._begin(self.chamber, Attempt(self.attempt.level))
+
+    def reload_if_saved(self, now: float) -> bool:
+        in_play = self._watched == self.chamber and (self.attempt.ticks > 0 or not self.attempt.from_start)
+        return self.watcher.saved(now) and self._load(carry_over=in_play and not self.result)
+
+    def remember_place(self, chamber: Chamber) -> None:
+        if chamber.shipped and chamber.number:
+            self.progress.change(lambda progress: progress.model_copy(update={"chamber": chamber.key}))
+
+    def finish(self, by_hand: bool) -> None:
+        run = Best(seconds=round(self.attempt.ticks * TICK, 3), portals=self.attempt.current.portals_used)
+        self.result = Result(run, self.progress.value.best.get(self.chamber.key), by_hand and self.attempt.fair)
+        if self.result.counts:
+            self.progress.change(lambda progress: progress.finished(self.chamber.key, run))
+        if by_hand:
+            self.remember_place(self.playlist.after(self.chamber) or self.chamber)
+
+    def close(self) -> None:
+        self._end_attempt(last=True)
+
+    def _load(self, carry_over: bool) -> bool:
+        try:
+            attempt = Attempt(load_level(self._watched.listing.path), self.attempt.current if carry_over else None)
+        except GameError as error:
+            self.fault = str(error)
+            print(self.fault, file=sys.stderr, flush=True)
+            return False
+        self.fault = None
+        self._begin(self._watched, attempt)
+        return True
+
+    def _begin(self, chamber: Chamber, attempt: Attempt) -> None:
+        self._end_attempt(last=False)
+        self.chamber, self.attempt, self.result = chamber, attempt, None
+
+    def _end_attempt(self, last: bool) -> None:
+        if self._saver:
+            self._saver.save(self.chamber, self.attempt, last)
+        self.attempt.world.close()

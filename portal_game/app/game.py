@@ -1,0 +1,205 @@
+"""The running game, less its window: events and the time go in, and a snapshot to draw comes out.
+
+Nothing here needs OpenGL or a sound card, so all of it can be driven by tests at any frame rate.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from portal_game.app.attempt import Attempt
+from portal_game.app.bindings import PAUSE_CONTROLS, is_pad
+from portal_game.app.campaign import Campaign
+from portal_game.app.clock import TickClock
+from portal_game.app.events import Event, FocusLost, Press
+from portal_game.app.input import Input
+from portal_game.app.menus.menu import Menu
+from portal_game.app.menus.pages import Pages
+from portal_game.app.notices import Notices
+from portal_game.app.playlist import Playlist
+from portal_game.app.preferences import Preferences
+from portal_game.app.replays import InputSaver
+from portal_game.app.sound.mixer import Mixer
+from portal_game.app.sound.soundtrack import Soundtrack
+from portal_game.app.workshop import SWITCHES, Workshop
+from portal_game.errors import GameError
+from portal_game.level.loading import load_script
+from portal_game.sim.command import Command
+from portal_game.sim.interpolation import between, turned
+from portal_game.sim.script import commands
+from portal_game.sim.snapshot import Snapshot
+
+CARD_SECONDS = 4.0  # The finish card stays this long before the next chamber.
+CARD_DEAF_SECONDS = 0.5  # A jump meant for the exit must not dismiss the card unread.
+LONGEST_FRAME = 0.25  # Seconds. What is on screen for a while ages by no more than this in a frame.
+FIRST_STEPS = 4.0  # Metres walked, after which the player is taken to know how.
+TITLE_SWAY, TITLE_SWAY_SECONDS = 7.0, 40.0  # Degrees either way, and the time there and back.
+
+
+class Game:
+    def __init__(self, level: str | None = None, script: Path | None = None, save_input: Path | None = None) -> None:
+        """Raises GameError if the level or the script is at fault."""
+        self.notices = Notices()
+        self.preferences = Preferences(self.notices.say)
+        self.at_title = level is None and script is None
+        playlist = Playlist.of(level)
+        if save_input and any(save_input.resolve() == each.listing.path.resolve() for each in playlist.chambers):
+            raise GameError(f"{save_input}: this is a level; saving the input here would overwrite it")
+        saver = InputSaver(save_input, self.notices.say) if save_input else None
+        self.campaign = Campaign(playlist, self.notices.say, self.at_title, saver)
+        self.workshop = Workshop(self.campaign, self.notices)
+        self.mixer = Mixer()
+        self._soundtrack = Soundtrack(self.mixer, self.preferences)
+        self.menu = Menu(self._soundtrack.play)
+        self._pages = Pages(self.campaign, self.preferences, self.menu, self.quit)
+        self._input = Input(self.preferences)
+        self._clock = TickClock()
+        self._script: Iterator[Command] | None = None
+        if script:
+            self._script = commands(self.attempt.world, load_script(script, self.attempt.level))
+        if self.at_title:
+            self.menu.open(self._pages.title)
+        self.running = True
+        self.using_pad = False
+        self.tried: set[str | None] = set()  # Of "walk", "blue" and "orange": what needs no more prompting.
+        self.wants_screenshot = False
+        self.card_seconds = 0.0  # How long the finish card has been up.
+        self._card_held = False
+        self._title_seconds = 0.0
+        self._now: float | None = None
+        self._met: Attempt | None = None
+
+    @property
+    def attempt(self) -> Attempt:
+        return self.campaign.attempt
+
+    @property
+    def scripted(self) -> bool:
+        return self._script is not None
+
+    @property
+    def playing(self) -> bool:
+        return not self.menu.is_open and not self.campaign.result
+
+    @property
+    def can_go_on(self) -> bool:
+        """Whether a chamber or the ending follows this one."""
+        return bool(self.campaign.chamber.number) and not self.campaign.fault
+
+    @property
+    def card_runs_out(self) -> bool:
+        return self.scripted or (self.can_go_on and not self._card_held)
+
+    def quit(self) -> None:
+        self.running = False
+
+    def close(self) -> None:
+        self.preferences.save()
+        self.campaign.close()
+
+    def update(self, now: float, events: list[tuple[float, Event]]) -> None:
+        """Takes the events since the last frame, each with its time, and runs the ticks that are due by `now`."""
+        elapsed = 0.0 if self._now is None else min(LONGEST_FRAME, now - self._now)
+        self._now = now
+        self.notices.age(elapsed)
+        for time, event in events:
+            self._handle(time, event)
+        if not self.scripted and self.campaign.reload_if_saved(now):
+            self.notices.show("Reloaded.")
+        self.at_title &= self.menu.is_open
+        self._title_seconds += elapsed
+        if self.campaign.result and not self.menu.is_open:
+            self.card_seconds += elapsed
+            if self.card_seconds >= CARD_SECONDS and self.card_runs_out:
+                self._go_on()
+        if self._met is not self.attempt:
+            self._meet_attempt()
+        self._run_ticks(now)
+        self._soundtrack.frame(now, self.attempt.previous, self.attempt.current, paused=not self.playing)
+
+    def snapshot(self) -> Snapshot:
+        """What to draw now."""
+        attempt = self.attempt
+        if self.at_title:
+            sway = TITLE_SWAY * math.sin(math.tau * self._title_seconds / TITLE_SWAY_SECONDS)
+            return turned(replace(attempt.current, time=self._title_seconds), sway, 0)
+        snapshot = between(attempt.previous, attempt.current, self._clock.fraction)
+        return turned(snapshot, *self._input.waiting_turn(self._clock.fraction)) if self.playing else snapshot
+
+    def _meet_attempt(self) -> None:
+        self._soundtrack.start(self.attempt.level)
+        if self._met:
+            self._script = None  # It was for the world that has just gone.
+        self._met, self.card_seconds, self._card_held = self.attempt, 0.0, False
+        self._clock.stop()
+
+    def _run_ticks(self, now: float) -> None:
+        attempt = self.attempt
+        for until in self._clock.due(now) if self.playing else ():
+            command = (
+                next(self._script, None) if self._script else self._input.command(until, "fly" in self.workshop.on)
+            )
+            if command is None:
+                self.quit()
+                break
+            if attempt.ticks == 0 and not self.scripted:
+                self.campaign.remember_place(self.campaign.chamber)
+            attempt.step(command)
+            self.tried |= {command.fire, "walk" if attempt.current.player.walked > FIRST_STEPS else None}
+            self._soundtrack.tick(attempt.previous, attempt.current)
+            if attempt.current.complete:
+                self.campaign.finish(by_hand=not self.scripted)
+                break
+        if not self.playing:
+            self._clock.stop()
+        if not self.playing or self.scripted:
+            self._input.discard()
+
+    def _handle(self, time: float, event: Event) -> None:
+        self._input.add(time, event)
+        action = None
+        if isinstance(event, Press) and not event.repeat and not self.menu.awaiting:
+            self.using_pad = is_pad(event.control)
+            action = self.preferences.bindings.action(event.control)
+        if action == "screenshot":
+            self.wants_screenshot = True
+        elif action == "fullscreen":
+            self.preferences.change(fullscreen=not self.preferences.settings.fullscreen)
+        if self.menu.is_open:
+            self.menu.handle(event)
+            self._input.discard()  # The click that closes a menu is not a shot.
+        elif isinstance(event, FocusLost) and not self.scripted:
+            self.menu.open(self._pages.pause)
+        elif isinstance(event, Press) and not event.repeat:
+            self._press(event.control, action)
+        if not self.menu.dragging:
+            self.preferences.save()
+
+    def _press(self, control: str, action: str | None) -> None:
+        if control in PAUSE_CONTROLS:
+            self.menu.open(self._pages.pause)
+        elif action == "restart":
+            self.campaign.restart()
+        elif action in SWITCHES:
+            self.workshop.toggle(action)
+        elif action == "write_solution":
+            self._card_held = bool(self.campaign.result) and not self.scripted
+            self.workshop.write_solution()
+        elif (
+            self.campaign.result
+            and self.card_seconds > CARD_DEAF_SECONDS
+            and (action in ("jump", "use", "blue") or control == "enter")
+        ):
+            self._go_on()
+            self._input.discard()
+
+    def _go_on(self) -> None:
+        if self.scripted:
+            self.quit()
+        elif following := self.can_go_on and self.campaign.playlist.after(self.campaign.chamber):
+            self.campaign.enter(following)
+        elif self.can_go_on:
+            self.menu.open(self._pages.ending)

@@ -1,0 +1,129 @@
+"""Shows the open page in a dark column at the left, with the chamber still in view beside it."""
+
+from __future__ import annotations
+
+from portal_game.app.menus.layout import CONTROL_WIDTH, LEFT, TAB_WIDTH, Layout
+from portal_game.app.menus.menu import Menu
+from portal_game.app.menus.rows import Binding, Button, Choice, Page, Row, Slider
+from portal_game.app.theme import ACCENT, INK, LINE, QUIET, TEXT, WARM, draw_key, draw_prompts, key_width
+from portal_game.render.ui.canvas import Canvas, Color, faded
+
+_PADDING = 18.0
+_SHADE, _SHADE_STEPS, _SHADE_WIDTH = 0.9, 8, 480.0
+
+
+def draw_menu(canvas: Canvas, menu: Menu, pad: bool) -> None:
+    """`canvas` is in design units. `pad` is whether the gamepad was used last."""
+    menu.fit(canvas)
+    place = menu.place
+    page = place.build()
+    layout = Layout.of(page, canvas.height)
+    _shade(canvas, layout.right - 40)
+    _heading(canvas, page, layout)
+    for index, top in layout.shown(page, place.scroll).items():
+        row, selected = page.rows[index], index == place.selected
+        if page.tabs and index == 0 and isinstance(row, Choice):
+            _tabs(canvas, row, layout, selected)
+        else:
+            _row(canvas, row, layout, top, selected, page.large)
+            _control(canvas, row, layout, top + layout.row_height / 2, selected, selected and bool(menu.awaiting))
+    if most := layout.most_scroll(page):
+        height = layout.most_rows * layout.row_height
+        thumb = height * layout.most_rows / (layout.most_rows + most)
+        canvas.rectangle((layout.right + 12, layout.first_row), (3, height), LINE, radius=2)
+        top = layout.first_row + (height - thumb) * place.scroll / most
+        canvas.rectangle((layout.right + 12, top), (3, thumb), QUIET, radius=2)
+    row = page.rows[place.selected]
+    note = canvas.shortened(row.note, 16, layout.width)
+    canvas.text((LEFT + _PADDING, layout.footer - 44), note, 16, QUIET, anchor="left")
+    draw_prompts(canvas, (LEFT + _PADDING, layout.footer), _prompts(menu, page, row, pad), 0.8)
+
+
+def _shade(canvas: Canvas, solid_width: float) -> None:
+    """Strips of gradient that follow a smooth step, since a single straight one shows a band at each end."""
+
+    def opacity(step: int) -> float:
+        part = 1 - step / _SHADE_STEPS
+        return _SHADE * part * part * (3 - 2 * part)
+
+    # On whole pixels, or a seam shows between the strips.
+    left, width = (round(length * canvas.scale) / canvas.scale for length in (solid_width, _SHADE_WIDTH / _SHADE_STEPS))
+    canvas.rectangle((0, 0), (left, canvas.height), faded(INK, _SHADE))
+    for step in range(_SHADE_STEPS):
+        colors = faded(INK, opacity(step)), faded(INK, opacity(step + 1))
+        canvas.rectangle((left + step * width, 0), (width, canvas.height), colors[0], right_color=colors[1])
+
+
+def _heading(canvas: Canvas, page: Page, layout: Layout) -> None:
+    left = LEFT + _PADDING
+    if page.large:
+        for offset, color in ((17, ACCENT), (43, WARM)):
+            for width, opacity in ((13, 0.1), (8, 0.18), (3.5, 1.0)):
+                canvas.arc((left + offset, layout.top + 118), (17, 27), faded(color, opacity), width)
+        canvas.text((left - 3, layout.top + 200), page.title, 66, TEXT, anchor="left", weight="light")
+        canvas.text((left, layout.top + 254), canvas.shortened(page.subtitle, 20, 470), 20, QUIET, anchor="left")
+    else:
+        canvas.text((left, layout.top + 96), page.title, 46, TEXT, anchor="left", weight="light")
+        canvas.text((layout.right - _PADDING, layout.top + 105), page.subtitle, 17, QUIET, anchor="right")
+
+
+def _tabs(canvas: Canvas, row: Choice, layout: Layout, selected: bool) -> None:
+    top, height = layout.tabs_top, layout.row_height
+    canvas.rectangle((LEFT, top + height - 1), (layout.width, 1), LINE)
+    for index, (value, name) in enumerate(row.options.items()):
+        left, current = LEFT + index * TAB_WIDTH, value == row.value
+        if current:
+            canvas.rectangle((left, top), (TAB_WIDTH, height), faded(ACCENT, 0.22 if selected else 0))
+            canvas.rectangle((left, top + height - 3), (TAB_WIDTH, 3), ACCENT)
+        middle = (left + TAB_WIDTH / 2, top + height / 2 - 1)
+        canvas.text(middle, name, 18, TEXT if current else QUIET, anchor="center", weight="bold")
+
+
+def _row(canvas: Canvas, row: Row, layout: Layout, top: float, selected: bool, large: bool) -> None:
+    if selected:
+        size = (layout.width, layout.row_height)
+        canvas.rectangle((LEFT, top), size, faded(ACCENT, 0.3), right_color=faded(ACCENT, 0 if large else 0.08))
+        canvas.rectangle((LEFT, top), (3, layout.row_height), ACCENT)
+    left, middle, text_size = LEFT + _PADDING, top + layout.row_height / 2, 26 if large else 19
+    if isinstance(row, Button) and row.number:
+        canvas.text((left, middle), row.number, 16, WARM if selected else QUIET, anchor="left", weight="bold")
+        left += 38
+    label = canvas.shortened(row.label, text_size, layout.width if large else layout.control_left - left + 40)
+    canvas.text((left, middle), label, text_size, faded(TEXT, 1 if selected else 0.8), anchor="left")
+
+
+def _control(canvas: Canvas, row: Row, layout: Layout, middle: float, selected: bool, awaiting: bool) -> None:
+    left, right = layout.control_left, layout.right - _PADDING
+    color = TEXT if selected else QUIET
+    match row:
+        case Button(detail=detail):
+            canvas.text((right, middle), detail, 17, color, anchor="right")
+        case Slider():
+            filled = CONTROL_WIDTH * row.stop / (len(row.stops) - 1)
+            canvas.line((left, middle), (left + CONTROL_WIDTH, middle), LINE, 4)
+            canvas.line((left, middle), (left + filled, middle), ACCENT, 4)
+            canvas.disc((left + filled, middle), 8 if selected else 6, TEXT)
+            canvas.text((right, middle), row.text, 17, color, anchor="right")
+        case Choice():
+            _arrow(canvas, left + 2, middle, -1, color)
+            _arrow(canvas, right - 3, middle, 1, color)
+            name = row.options.get(row.value, str(row.value))
+            canvas.text(((left + right) / 2, middle), name, 18, faded(TEXT, 1 if selected else 0.8), anchor="center")
+        case Binding() if awaiting:
+            canvas.text((right, middle), "Press a key or button", 17, WARM, anchor="right", weight="bold")
+        case Binding():
+            for label, center in ((row.key, left + 90), (row.pad, right - 40)):
+                if label:
+                    draw_key(canvas, center - key_width(canvas, label) / 2, middle, label, color)
+
+
+def _arrow(canvas: Canvas, x: float, y: float, direction: int, color: Color) -> None:
+    canvas.lines([(x - 3 * direction, y - 6), (x + 3 * direction, y), (x - 3 * direction, y + 6)], color, 2)
+
+
+def _prompts(menu: Menu, page: Page, row: Row, pad: bool) -> list[tuple[str, str]]:
+    if menu.awaiting:
+        return [("Start" if pad else "Esc", "Cancel")]
+    prompts = [("B" if pad else "Esc", "Back")] if menu.nested else []
+    prompts.append(("← →", "Change") if isinstance(row, Slider | Choice) else ("A" if pad else "Enter", "Select"))
+    return [*prompts, ("LB RB" if pad else "Tab", "Next page")] if page.tabs else prompts

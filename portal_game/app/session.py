@@ -1,0 +1,85 @@
+"""The main loop: it joins the game to a window, a renderer and a sound device, and takes them down again."""
+
+from __future__ import annotations
+
+import contextlib
+import signal
+import threading
+import time
+
+from portal_game.app.game import Game
+from portal_game.app.pacing import FrameCap, collect_all, collect_young, collection_by_hand
+from portal_game.app.replays import save_replay
+from portal_game.app.sound.device import Device
+from portal_game.app.sound.recipes import RECIPES, samples
+from portal_game.app.view import View
+from portal_game.app.window import TITLE, Window
+from portal_game.errors import GameError, MachineError
+
+MENU_RATE = 60  # Frames a second at most, while nothing is being played.
+BACKGROUND_RATE = 15  # And while a designer works in another window.
+
+
+def play(game: Game, size: tuple[int, int]) -> None:
+    """Runs until the player quits."""
+    with contextlib.ExitStack() as cleanup:
+        window = Window(size)
+        cleanup.callback(window.destroy)
+        cleanup.callback(game.close)
+        game.preferences.use_keyboard(window.printed_on)
+        view = View(window.ctx, game)
+        cleanup.callback(view.release)
+        try:
+            cleanup.callback(Device(game.mixer).close)
+        except MachineError as error:
+            game.notices.say(str(error))
+        for number in (signal.SIGINT, signal.SIGTERM):
+            cleanup.callback(signal.signal, number, signal.signal(number, lambda *_: game.quit()))
+        cleanup.enter_context(collection_by_hand())
+        try:
+            _loop(game, window, view)
+        except GameError:
+            raise
+        except Exception as error:
+            error.add_note(f"The game crashed. {save_replay(game.campaign.chamber, game.attempt, 'crash')}")
+            raise
+
+
+def _loop(game: Game, window: Window, view: View) -> None:
+    cap = FrameCap()
+    # Sounds are otherwise made when first heard, and that would show as a slow frame.
+    make_sounds = threading.Thread(target=lambda: [samples(name) for name in RECIPES], daemon=True)
+    scene = None
+    while game.running and not window.is_closing:
+        started, events = window.poll()
+        game.update(started, events)
+        _apply_settings(game, window)
+        view.draw(window.screen())
+        window.show_frame()
+        if scene is None:
+            view.warm_up()
+            make_sounds.start()
+        if scene != (scene := (game.attempt, game.playing)):
+            window.title = _title(game)
+            collect_all()
+        collect_young()
+        busy = time.perf_counter() - started
+        idle_rate = 0 if game.playing else MENU_RATE if window.focused else BACKGROUND_RATE
+        cap.wait(min(filter(None, (game.preferences.settings.frame_cap, idle_rate)), default=0))
+        view.took(time.perf_counter() - started, busy)
+
+
+def _apply_settings(game: Game, window: Window) -> None:
+    settings = game.preferences.settings
+    window.capture_mouse(not game.menu.is_open and not game.scripted)
+    if window.vsync != settings.vsync:
+        window.vsync = settings.vsync
+    if window.fullscreen != settings.fullscreen:
+        window.fullscreen = settings.fullscreen
+
+
+def _title(game: Game) -> str:
+    if game.at_title:
+        return f"Menu - {TITLE}"
+    state = " (paused)" if game.menu.is_open else " (complete)" if game.campaign.result else ""
+    return f"{game.campaign.chamber.listing.name}{state} - {TITLE}".encode(errors="replace").decode()

@@ -1,0 +1,126 @@
+"""The window: moderngl-window's GLFW one, made to queue our own events.
+
+Its own input handlers will not do for a first-person game: they round the mouse to whole pixels, send motion elsewhere
+while a button is down, know three buttons, and do not tell of lost focus. So those callbacks are overridden.
+"""
+
+from __future__ import annotations
+
+import time
+from typing import Any
+
+import glfw
+import moderngl
+from moderngl_window.context.glfw.window import Window as GlfwWindow
+
+from portal_game.app.events import Event, FocusLost, Motion, Pointer, Press, Release, Scroll, spread
+from portal_game.app.gamepad import AT_REST, Gamepad
+from portal_game.errors import MachineError
+
+TITLE = "Portal Game"
+
+# GLFW names keys by their place on a US keyboard, whatever the layout.
+_KEY_CODES = {
+    name.removeprefix("KEY_").lower(): code
+    for name, code in vars(glfw).items()
+    if name.startswith("KEY_") and name not in ("KEY_LAST", "KEY_UNKNOWN")
+}
+_KEY_NAMES = {code: name for name, code in _KEY_CODES.items()}
+_MOUSE_BUTTONS = {0: "mouse_left", 1: "mouse_right", 2: "mouse_middle"}
+_ADVICE = "`portal-game render LEVEL --out FILE` draws without one, and `portal-game doctor` says what is missing."
+
+
+class Window(GlfwWindow):
+    def __init__(self, size: tuple[int, int], visible: bool = True) -> None:
+        self._events: list[Event] = []
+        self._last_cursor: tuple[float, float] | None = None
+        self._entered = False
+        self._gamepad = Gamepad()
+        self._polled_at = time.perf_counter()
+        glfw.ERROR_REPORTING = "ignore"  # What matters shows as a failed call; the rest are features a desktop lacks.
+        if not glfw.init():
+            raise MachineError(f"No display could be opened for the game's window. {_ADVICE}")
+        try:
+            super().__init__(title=TITLE, size=size, visible=visible)
+        except Exception as error:  # moderngl raises plain exceptions.
+            glfw.terminate()
+            raise MachineError(f"The display gave no OpenGL 3.3 window ({error}). {_ADVICE}") from error
+        if glfw.raw_mouse_motion_supported():
+            glfw.set_input_mode(self._window, glfw.RAW_MOUSE_MOTION, True)
+
+    def screen(self) -> moderngl.Framebuffer:
+        """The window's framebuffer, its viewport in real pixels: on a dense display that is not the window's size."""
+        width, height = glfw.get_framebuffer_size(self._window)
+        screen = self.ctx.screen
+        screen.viewport = screen.scissor = (0, 0, max(1, width), max(1, height))
+        return screen
+
+    @property
+    def focused(self) -> bool:
+        return self._has_focus
+
+    def poll(self) -> tuple[float, list[tuple[float, Event]]]:
+        """The time now, and all that has happened since the last call."""
+        glfw.poll_events()
+        self._entered = False
+        now = time.perf_counter()
+        events = [*self._events, *self._gamepad.events(*self._pad_state(), now)]
+        self._events.clear()
+        start, self._polled_at = self._polled_at, now
+        return now, spread(events, start, now)
+
+    def show_frame(self) -> None:
+        glfw.swap_buffers(self._window)
+
+    def capture_mouse(self, captured: bool) -> None:
+        if captured != self.mouse_exclusivity:
+            self.mouse_exclusivity = captured
+            self._last_cursor = glfw.get_cursor_pos(self._window) if captured else None
+
+    def printed_on(self, control: str) -> str | None:
+        """The letter that the keyboard's layout gives this key, if it gives one."""
+        code = _KEY_CODES.get(control)
+        return glfw.get_key_name(code, 0) if code and not control.startswith("kp_") else None
+
+    def _pad_state(self) -> tuple[Any, Any]:
+        if self._has_focus:
+            for joystick in range(glfw.JOYSTICK_LAST + 1):
+                if glfw.joystick_is_gamepad(joystick) and (state := glfw.get_gamepad_state(joystick)):
+                    return state.buttons, state.axes
+        return AT_REST
+
+    def _add_button(self, control: str, action: int) -> None:
+        self._events.append(Release(control) if action == glfw.RELEASE else Press(control, action == glfw.REPEAT))
+
+    def _add_pointer(self, x: float, y: float) -> None:
+        width, height = glfw.get_window_size(self._window)
+        pixels_wide, pixels_high = glfw.get_framebuffer_size(self._window)
+        self._events.append(Pointer(x * pixels_wide / max(1, width), y * pixels_high / max(1, height)))
+
+    def glfw_key_event_callback(self, window: Any, key: int, scancode: int, action: int, mods: int) -> None:
+        self._add_button(_KEY_NAMES.get(key, f"key_{scancode}"), action)
+
+    def glfw_mouse_button_callback(self, window: Any, button: int, action: int, mods: int) -> None:
+        if not self.mouse_exclusivity:
+            self._add_pointer(*glfw.get_cursor_pos(self._window))
+        self._add_button(_MOUSE_BUTTONS.get(button, f"mouse_{button + 1}"), action)
+
+    def glfw_mouse_event_callback(self, window: Any, xpos: float, ypos: float) -> None:
+        if self._last_cursor is None:
+            self._add_pointer(xpos, ypos)
+        else:
+            if not self._entered:
+                self._events.append(Motion(xpos - self._last_cursor[0], ypos - self._last_cursor[1]))
+            self._last_cursor, self._entered = (xpos, ypos), False
+
+    def glfw_cursor_enter(self, window: Any, enter: int) -> None:
+        # Capturing a pointer that is outside pulls it in, and that leap is reported next as if it were motion.
+        self._entered = bool(enter)
+
+    def glfw_mouse_scroll_callback(self, window: Any, x_offset: float, y_offset: float) -> None:
+        self._events.append(Scroll(y_offset))
+
+    def glfw_window_focus(self, window: Any, focused: int) -> None:
+        super().glfw_window_focus(window, focused)
+        if not focused:
+            self._events.append(FocusLost())

@@ -1,0 +1,45 @@
+"""The level designer's keys: flying, overlays, the readout, and writing what was played into the level."""
+
+from __future__ import annotations
+
+from portal_game.app.bindings import ACTIONS
+from portal_game.app.campaign import Campaign
+from portal_game.app.notices import Notices
+from portal_game.app.replays import save_replay
+from portal_game.app.solution_file import write_solution
+from portal_game.errors import GameError
+from portal_game.render.options import OVERLAYS
+
+SWITCHES = (*OVERLAYS, "readout", "frame_time", "fly")
+
+
+class Workshop:
+    def __init__(self, campaign: Campaign, notices: Notices) -> None:
+        self._campaign = campaign
+        self._notices = notices
+        self.on: frozenset[str] = frozenset()  # Of SWITCHES.
+
+    def toggle(self, switch: str) -> None:
+        self.on ^= {switch}
+        self._notices.show(f"{ACTIONS[switch].label}: {'on' if switch in self.on else 'off'}", topic=switch)
+
+    def write_solution(self) -> None:
+        campaign = self._campaign
+        attempt, path = campaign.attempt, campaign.chamber.listing.path
+        if campaign.fault:
+            self._notices.say("Mend the level's file before writing a solution into it.")
+        elif not attempt.fair:
+            self._notices.say("A solution is played from the start, with no flying and no reload. Restart and play it.")
+        elif not campaign.result:
+            saved = save_replay(campaign.chamber, attempt, "unfinished")
+            self._notices.say(f"This is no solution until it reaches the exit. {saved}")
+        else:
+            try:
+                copy = write_solution(path, attempt.recording.steps())
+            except (OSError, GameError) as error:
+                saved = save_replay(campaign.chamber, attempt, "solution")
+                self._notices.say(f"The solution could not be written into the level: {error}. {saved}")
+            else:
+                campaign.watcher.catch_up()
+                kept = f" The file as it was, with its old solution, is kept as {copy.name}." if copy else ""
+                self._notices.say(f"The solution is written into {path}.{kept}")

@@ -1,0 +1,28 @@
+"""`portal-game play`: the game itself."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from portal_game.cli._pictures import failures_located, parse_size
+
+
+@click.command("play")
+@click.argument("level", required=False)
+@click.option("--size", default="1280x720", callback=parse_size, metavar="WxH", help="The window's size at the start.")
+@click.option("--script", type=click.Path(path_type=Path), metavar="FILE", help="Play this script, then quit.")
+@click.option("--save-input", type=click.Path(path_type=Path), metavar="FILE", help="Save what you play as a script.")
+def command(level: str | None, size: tuple[int, int], script: Path | None, save_input: Path | None) -> None:
+    """Play the game. This is what runs with no command.
+
+    LEVEL is a shipped level's name, a level file, or a folder of them to play in name order. The game reloads a file
+    whenever it is saved. With no LEVEL it opens at the title.
+    """
+    from portal_game.app.game import Game
+    from portal_game.app.session import play
+
+    game = Game(level, script, save_input)
+    with failures_located(game.attempt.level, script):
+        play(game, size)

@@ -1,0 +1,150 @@
+"""Makes .venv for scripts/play and scripts/test on a Linux machine that may have nothing but some Python 3.
+
+This runs before the project's own Python exists, so it keeps to the standard library and to Python 3.6. It prints
+only to stderr, and does nothing once .venv matches pyproject.toml and constraints.txt.
+"""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+VENV = ROOT / ".venv"
+TOOLS = ROOT / ".tools"
+PYTHON = "3.11"  # The last for which PyBullet has wheels.
+
+# Debian's and Ubuntu's names. GLFW loads the X libraries at run time; without Xi there is no raw mouse motion.
+GRAPHICS = ["libegl1", "libegl-mesa0", "libgl1", "libgl1-mesa-dri", "libx11-6", "libxi6", "libxrandr2"]
+PACKAGES = {"play": GRAPHICS, "test": [*GRAPHICS, "xvfb", "xdotool", "git"]}
+
+
+def say(message):
+    print(message, file=sys.stderr, flush=True)
+
+
+def give_up(message):
+    say(message)
+    sys.exit(2)
+
+
+def run(*command, quiet=False):
+    """Whether the command worked."""
+    output = subprocess.DEVNULL if quiet else sys.stderr
+    try:
+        return subprocess.call([str(word) for word in command], cwd=str(ROOT), stdout=output, stderr=output) == 0
+    except OSError:
+        return False
+
+
+def is_installed(package):
+    command = ["dpkg-query", "--show", "--showformat=${db:Status-Status}\n", package]
+    return (
+        b"installed"
+        in subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL).communicate()[0].split()
+    )
+
+
+def install_system_packages(packages):
+    """As root at once; otherwise through sudo, if the user agrees. Returns whether they are all there now."""
+    if not (shutil.which("apt-get") and shutil.which("dpkg-query")):
+        return False
+    missing = [package for package in packages if not is_installed(package)]
+    if not missing:
+        return True
+    sudo = []
+    if os.geteuid() != 0:
+        say("Some system packages are missing. This installs them:")
+        say("    sudo apt-get update && sudo apt-get install " + " ".join(missing))
+        if not (sys.stdin and sys.stdin.isatty()):
+            return False
+        say("Run it now? [y/N]")
+        if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+            return False
+        sudo = ["sudo"]
+    apt = [*sudo, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "DPkg::Lock::Timeout=120"]
+    run(*apt, "update")  # One dead source fails this, and yet the install may work.
+    return run(*apt, "install", "--yes", "--no-install-recommends", *missing)
+
+
+def fetch_uv():
+    """Installs uv under .tools with this Python's pip, or else with the pip that ensurepip can make."""
+    if run(sys.executable, "-m", "pip", "--version", quiet=True):
+        python = sys.executable
+    elif run(sys.executable, "-m", "venv", "--clear", TOOLS / "pip", quiet=True):
+        python = TOOLS / "pip/bin/python"
+    else:
+        return False
+    options = ["--quiet", "--disable-pip-version-check", "--upgrade", "--only-binary", ":all:"]
+    return run(python, "-m", "pip", "install", *options, "--target", TOOLS / "uv", "uv")
+
+
+def find_uv():
+    own = TOOLS / "uv/bin/uv"
+    for uv in (own, shutil.which("uv")):
+        if uv and run(uv, "--version", quiet=True):
+            return uv
+    say("Fetching uv into .tools")
+    if not (fetch_uv() or (install_system_packages(["python3-venv", "ca-certificates"]) and fetch_uv())):
+        give_up("Could not fetch uv. Check the network, or install pip or uv with your package manager, and try again.")
+    return own
+
+
+def make_venv(uv):
+    if run(VENV / "bin/python", "-c", "import sys; sys.exit(sys.version_info < (3, 11))", quiet=True):
+        return
+
+    def attempt(python):
+        shutil.rmtree(str(VENV), ignore_errors=True)
+        return run(uv, "venv", "--quiet", "--no-project", "--python", python, VENV)
+
+    # uv downloads Python if the machine has none of this version. The rest is for networks where it cannot.
+    if attempt(PYTHON):
+        return
+    if (
+        run("apt-cache", "show", "python" + PYTHON, quiet=True)
+        and install_system_packages(["python" + PYTHON])
+        and attempt(PYTHON)
+    ):
+        return
+    if not attempt(">=" + PYTHON):
+        give_up("Could not find or fetch Python " + PYTHON + ". Install it and try again.")
+    say(
+        "Python " + PYTHON + " could not be had, so PyBullet will be compiled for a newer one. That takes some minutes."
+    )
+    install_system_packages(["g++", "python3-dev"])
+
+
+def set_up(purpose):
+    recipe = str(ROOT).encode() + (ROOT / "pyproject.toml").read_bytes() + (ROOT / "constraints.txt").read_bytes()
+    stamp = VENV / f".ready-to-{purpose}-{hashlib.sha256(recipe).hexdigest()[:16]}"
+    ready = stamp.exists() and (VENV / "bin/python").exists()
+    # Many commands need no graphics, so a refusal is not the end, and a player is asked only once.
+    if purpose == "test" or not ready:
+        install_system_packages(PACKAGES[purpose])
+    if ready:
+        return
+    TOOLS.mkdir(exist_ok=True)
+    with (TOOLS / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        uv = find_uv()
+        make_venv(uv)
+        say("Installing the game's libraries into .venv")
+        options = ["--quiet", "--compile-bytecode", "--python", VENV / "bin/python", "--constraint", "constraints.txt"]
+        if not run(uv, "pip", "install", *options, "--editable", ".[dev]" if purpose == "test" else "."):
+            give_up("Could not install the game's libraries. The cause is above.")
+        for old in VENV.glob(".ready-to-" + purpose + "-*"):
+            old.unlink()
+        stamp.touch()
+
+
+if __name__ == "__main__":
+    try:
+        set_up(sys.argv[1])
+    except OSError as error:
+        give_up(f"Could not set up in {ROOT}: {error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

@@ -1,0 +1,82 @@
+"""The settings, reached by each kind of device."""
+
+import pytest
+
+from portal_game.app.events import Pointer, Press, Release, Scroll
+from portal_game.app.preferences import Preferences
+from portal_game.app.settings import Settings
+from portal_game.render.ui.canvas import Word
+
+
+@pytest.fixture
+def hands(start, shipped):
+    return start()
+
+
+def point_at(hands, word, size=(1280, 720), right=0):
+    item = next(item for item in hands.canvas(size).items if isinstance(item, Word) and item.text == word)
+    hands.send(Pointer(item.x + 2 + right, item.y - 2))
+
+
+def stored():
+    return Preferences(pytest.fail).settings
+
+
+@pytest.mark.parametrize(
+    ("down", "accept", "right", "back"),
+    [("down", "enter", "right", "escape"), ("pad_dpad_down", "pad_a", "pad_stick_right", "pad_b")],
+)
+def test_keyboard_and_gamepad_change_a_setting(hands, down, accept, right, back):
+    hands.tap(down, down, accept, right, right, back)
+    assert "Start" in hands.words
+    assert hands.game.preferences.settings == stored() == Settings(fov=72)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (2560, 1440), (700, 1000)])
+def test_the_mouse_works_at_any_size(hands, size):
+    for word in ("Settings", "Comfort", "Funnelling", "Back", "Quit"):
+        point_at(hands, word, size)
+        hands.tap("mouse_left")
+    assert stored() == Settings(funnel=False)
+    assert not hands.game.running
+
+
+def test_a_slider_follows_a_drag_at_once_and_is_saved_when_let_go(hands):
+    hands.tap("down", "down", "enter")
+    point_at(hands, "Field", right=400)
+    hands.send(Press("mouse_left"), Pointer(1200, 600))
+    assert (hands.game.preferences.settings.fov, stored().fov) == (110, 70)
+    hands.send(Release("mouse_left"))
+    assert stored().fov == 110
+
+
+def test_a_key_is_rebound_and_then_plays(hands):
+    hands.tap("down", "down", "enter", "tab", "tab", "down", "enter")
+    assert "Press a key" in hands.words
+    hands.tap("up", "down", "enter", "escape", "enter", "pad_y")
+    assert stored() == Settings(keys={"forward": "up"}, pad={"back": "pad_y"})
+    assert "Restore" not in hands.words
+    hands.send(*[Scroll(-1)] * 30)
+    assert "Restore" in hands.words
+    hands.tap("escape", "up", "up", "enter")
+    hands.send(Press("up"))
+    hands.wait(0.3)
+    assert hands.player.velocity.x > 4
+
+
+def test_every_row_can_go_to_both_ends_and_the_file_still_opens(hands):
+    hands.tap("down", "down", "enter")
+    seen = set()
+    for _ in range(5):
+        for _ in hands.game.menu.place.build().rows[1:]:
+            hands.game.menu.place.selected = hands.game.menu.place.selected or 1
+            for control in ("left", "right"):
+                for _ in range(61):
+                    hands.game.menu.handle(Press(control))
+                    settings = hands.game.preferences.settings
+                    seen |= {name for name, value in settings if value != getattr(Settings(), name)}
+                hands.game.preferences.save()
+                assert stored() == settings
+            hands.tap("down")
+        hands.tap("tab")
+    assert seen == set(Settings.model_fields) - {"format", "keys", "pad"}

@@ -1,0 +1,100 @@
+"""The mixer, judged by its samples."""
+
+import threading
+
+import numpy as np
+import pytest
+
+from portal_game.app.sound.device import Device
+from portal_game.app.sound.hearing import Ears
+from portal_game.app.sound.mixer import Mixer, Voice
+from portal_game.app.sound.recipes import RECIPES, samples
+from portal_game.app.sound.synthesis import RATE, tone
+from portal_game.geometry.portal import Link, Portal
+from portal_game.geometry.vectors import ZERO, Vector, view_rotation
+
+TONE = (0.1 * tone(1, 441)).astype(np.float32)
+# One portal 2 m to the left of the listener, and its partner far away to the right.
+LINK = Link(Portal("blue", (0, 2, 0), (0, -1, 0)), Portal("orange", (0, -40, 0), (1, 0, 0)))
+LOOPS = ("ambience", "wind", "hum_blue", "hum_orange", "motor", "beam", "field", "seethe")
+
+
+def heard(source, yaw=0, links=(), blocked=lambda start, end: False):
+    """The loudness in the left and the right ear."""
+    mixer = Mixer()
+    mixer.play(Voice(TONE, Ears(ZERO, view_rotation(yaw, 0), links, blocked).gains(Vector(*source), 70)))
+    return mixer.mix(2000).std(axis=0)
+
+
+def test_a_sound_is_louder_in_the_nearer_ear_and_as_loud_in_all():
+    left, right = heard((0, 4, 0))
+    assert left > 3 * right
+    assert heard((0, 4, 0), yaw=180) == pytest.approx((right, left), rel=1e-3)
+    ahead = heard((4, 0, 0))
+    assert ahead[0] == pytest.approx(ahead[1])
+    assert np.hypot(*ahead) == pytest.approx(np.hypot(left, right), rel=0.01)
+
+
+def test_a_sound_falls_with_distance_and_behind_rock():
+    assert heard((10, 0, 0))[0] == pytest.approx(heard((5, 0, 0))[0] / 2, rel=0.03)
+    assert heard((5, 0, 0), blocked=lambda start, end: True)[0] < 0.4 * heard((5, 0, 0))[0]
+    assert not heard((80, 0, 0)).any()
+
+
+def test_a_sound_comes_from_the_portal_when_that_is_the_shorter_way():
+    links = (LINK, LINK.reverse)
+    left, right = heard((3, -40, 0))
+    assert right > left
+    assert heard((3, -40, 0), links=links) == pytest.approx(heard((0, 5, 0)), rel=0.03)
+    assert heard((0, -3, 0), links=links) == pytest.approx(heard((0, -3, 0)))
+    assert heard((-3, -40, 0), links=links) == pytest.approx(heard((-3, -40, 0))), "It is behind the exit."
+
+
+def test_blocks_join_with_no_click_as_a_loop_wraps_moves_and_stops():
+    mixer = Mixer()
+    voice = mixer.play(Voice(TONE, (1, 0), loop=True, pitch=1.3))
+    blocks = []
+    for index in range(60):
+        voice.gains, voice.stopping = (index % 2, 1), index > 56
+        blocks.append(mixer.mix(777))
+    sound = np.concatenate(blocks)
+    assert np.abs(np.diff(sound, axis=0)).max() < 1.1 * 0.1 * 2 * np.pi * 441 * 1.3 / RATE
+    assert np.abs(blocks[55]).max() > 0.09
+    assert not blocks[-1].any()
+
+
+def test_a_heap_of_loud_sounds_neither_clips_nor_lingers():
+    mixer = Mixer()
+    for _ in range(200):
+        mixer.play(Voice(samples("impact"), (1, 1)))
+    assert 0.9 < np.abs(mixer.mix(RATE)).max() <= 1
+    assert not mixer.mix(100).any()
+
+
+@pytest.mark.parametrize("name", RECIPES)
+def test_every_sound_begins_and_ends_without_a_click(name):
+    sound = samples(name)
+    assert 0.04 < np.abs(sound).max() < 0.8
+    if name in LOOPS:
+        assert abs(sound[0] - sound[-1]) <= np.abs(np.diff(sound)).max()
+    else:
+        assert max(abs(sound[0]), abs(sound[-1])) < 1e-4
+
+
+def test_the_null_device_plays_a_voice_to_its_end():
+    ended = threading.Event()
+
+    class Watched(Mixer):
+        def mix(self, frames):
+            block = super().mix(frames)
+            if voice.ended:
+                ended.set()
+            return block
+
+    mixer = Watched()
+    voice = mixer.play(Voice(TONE[:4000], (1, 1)))
+    device = Device(mixer, null=True)
+    try:
+        assert ended.wait(60)
+    finally:
+        device.close()

@@ -1,0 +1,77 @@
+"""What is heard in a real level."""
+
+import numpy as np
+
+from portal_game.app.events import Press
+from portal_game.app.sound.cues import VOICINGS, Cues
+from portal_game.app.sound.recipes import RECIPES
+from portal_game.level.loading import level_from_data, steps_from_data
+from portal_game.sim.script import run
+from portal_game.sim.world import World
+from tests.support.playing import OVER_THE_WALL, save_level
+
+
+def sounds_of(steps, *entities, **changes):
+    """The one-shots in order, and the set of loops."""
+    level = level_from_data({**OVER_THE_WALL, "entities": [*OVER_THE_WALL["entities"], *entities], **changes})
+    cues, heard, loops = Cues(level), [], set()
+    with World(level) as world:
+        before = world.snapshot
+        for after in run(world, steps_from_data(steps, level)):
+            heard += [cue.sound for cue in cues.one_shots(before, after)]
+            loops |= {cue.sound for cue in cues.loops(before, after).values()}
+            before = after
+    assert {*heard, *loops} <= set(RECIPES)
+    return heard, loops
+
+
+def test_shots_steps_crossing_and_wind():
+    shots = [{"fire": "blue"}, {"aim": [6, 0, 6.4]}, {"fire": "orange"}, {"aim": [-6, 0, 1.5]}, {"fire": "blue"}]
+    heard, loops = sounds_of([*shots, {"until": "complete", "move": [1, 0]}])
+    assert heard[:6] == ["shot_blue", "shot_failed", "shot_orange", "portal_open", "shot_blue", "portal_open"]
+    assert [sound for sound in heard[6:] if sound != "step"] == ["crossing", "complete"]
+    assert loops == {"hum_blue", "hum_orange", "wind"}
+    assert sounds_of([{"move": [0, 1], "seconds": 0.7}, {"press": "jump"}, {"wait": 1}])[0] == ["step", "jump", "land"]
+
+
+def test_a_cube_is_heard_when_it_lands_and_then_what_it_sets_off():
+    heard, loops = sounds_of(
+        [{"wait": 2}],
+        {"type": "cube", "position": [-2, 2, 2]},
+        {"type": "button", "id": "b", "position": [-2, 2, 0]},
+        {"type": "door", "position": [4, 0, 0], "when": "b"},
+        {"type": "laser", "position": [-5, -3, 4], "direction": [1, 0, 0], "when": "b"},
+        {"type": "platform", "volume": {"min": [2, 2, 3], "max": [3, 3, 4]}, "to": [0, 0, 1], "when": "b"},
+    )
+    assert set(heard) == {"impact", "button_on", "door_open", "power_up"}
+    assert heard.count("impact") <= 2
+    assert loops == {"beam", "motor"}
+
+
+def test_a_timed_switch_ticks_until_it_runs_out():
+    switch = {"type": "switch", "id": "s", "position": [-2.5, 0, 0], "seconds": 2}
+    heard, _ = sounds_of([{"aim": [-2.5, 0, 1.1]}, {"press": "use"}, {"wait": 3}], switch)
+    assert heard == ["switch_on", "timer", "timer", "timer", "switch_off"]
+
+
+def test_every_element_s_sounds_exist():
+    assert {sound for voicing in VOICINGS.values() for sound in voicing if sound} <= set(RECIPES)
+
+
+def test_the_game_s_mixer_follows_the_player_the_volumes_and_the_pause(start, tmp_path):
+    def loudness():
+        hands.wait(0.1)
+        hands.game.mixer.mix(44100)
+        return hands.game.mixer.mix(8000).std(axis=0)
+
+    portal = {"type": "portal", "color": "blue", "position": [-4, 4, 1.5], "normal": [0, -1, 0]}
+    hands = start(save_level(tmp_path / "a.json", portal))
+    hands.game.preferences.change(ambience_volume=0)
+    left, right = loudness()
+    assert left > 2 * right > 0
+    hands.send(Press("escape"))
+    assert not loudness().any()
+    hands.game.preferences.change(ambience_volume=1)
+    assert np.all(loudness() > 0.003)
+    hands.game.preferences.change(volume=0)
+    assert not loudness().any()

@@ -1,0 +1,77 @@
+"""A chamber that only portals solve, and a way to play a Game by hand with no window."""
+
+import json
+
+from portal_game.app.events import Motion, Press, Release, spread
+from portal_game.app.pacing import FrameTimes
+from portal_game.app.screen import draw_screen
+
+OVER_THE_WALL = {
+    "format": 1,
+    "title": "Over the wall",
+    "player": {"position": [-4, 0, 0], "yaw": 0},
+    "brushes": [
+        {"op": "subtract", "min": [-6, -4, 0], "max": [6, 4, 8], "material": "panel"},
+        {"min": [0, -4, 0], "max": [1, 4, 2.2], "material": "metal"},
+    ],
+    "entities": [{"type": "exit", "volume": {"min": [2, -4, 0], "max": [6, 4, 2]}}],
+}
+
+
+def save_level(path, *entities, **changes):
+    level = {**OVER_THE_WALL, "entities": [*OVER_THE_WALL["entities"], *entities], **changes}
+    path.write_text(json.dumps(level, indent=1))
+    return path
+
+
+def tap(control):
+    return Press(control), Release(control)
+
+
+class Hands:
+    """Plays at 60 frames a second."""
+
+    def __init__(self, game):
+        self.game = game
+        self.now = 0.0
+        self.send()
+
+    def send(self, *events):
+        start, self.now = self.now, self.now + 1 / 60
+        self.game.update(self.now, spread(list(events), start, self.now))
+
+    def tap(self, *controls):
+        for control in controls:
+            self.send(*tap(control))
+
+    def wait(self, seconds):
+        for _ in range(round(seconds * 60)):
+            self.send()
+
+    def until(self, condition, seconds=10):
+        for _ in range(round(seconds * 60)):
+            if condition():
+                return
+            self.send()
+        raise AssertionError("it did not come about")
+
+    def open_portals(self):
+        self.send(Motion(0, -235), *tap("mouse_right"), Motion(1800, 235), *tap("mouse_left"))
+        self.wait(0.1)
+
+    def solve(self):
+        self.open_portals()
+        self.send(Press("w"))
+        self.until(lambda: self.game.campaign.result)
+        self.send(Release("w"))
+
+    def canvas(self, size=(1280, 720)):
+        return draw_screen(size, self.game, self.game.snapshot(), FrameTimes())
+
+    @property
+    def words(self):
+        return self.canvas().words()
+
+    @property
+    def player(self):
+        return self.game.attempt.current.player
