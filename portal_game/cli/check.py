@@ -83,7 +83,7 @@ def _play_solution(level: CompiledLevel, report: Report) -> bool:
             for _ in run(world, steps):
                 pass
         except ScriptFailure as failure:
-            report.error(("solution", failure.step), f"the solution fails: {failure}")
+            report.error(("solution", failure.step), f"the solution's {failure}")
             return False
         if not world.snapshot.complete:
             x, y, z = world.snapshot.player.center

@@ -6,6 +6,7 @@ import difflib
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal, TypeAlias
 
 from portal_game.errors import GameError
@@ -16,6 +17,8 @@ Position: TypeAlias = tuple[int, int]  # Line and column, from 1.
 Severity: TypeAlias = Literal["error", "warning"]
 
 _LONGEST_QUOTE = 40  # Characters.
+_LEAST_LIKENESS = 0.55  # Low enough to take "maks" for "max".
+_MOST_CHOICES = 500  # Compared with a misspelt word. Each takes about 30 microseconds.
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,8 +107,8 @@ def printable(text: str) -> str:
 
 def suggestion(word: object, choices: Iterable[str], *, or_list: bool = False) -> str:
     """The end of a message: the choice that was probably meant, or else all of them if `or_list`."""
-    spelled = {choice.casefold(): choice for choice in choices}
-    if close := difflib.get_close_matches(str(word)[: limits.ID_LENGTH].casefold(), spelled, 1):
+    spelled = {choice.casefold(): choice for choice in islice(choices, _MOST_CHOICES)}
+    if close := difflib.get_close_matches(str(word)[: limits.ID_LENGTH].casefold(), spelled, 1, _LEAST_LIKENESS):
         return f"; did you mean {quoted(spelled[close[0]])}?"
     return f"; use one of {', '.join(spelled.values())}" if or_list and spelled else ""
 

@@ -103,23 +103,20 @@ def _validated(model: type[FileType], data: Any, report: Report) -> tuple[FileTy
     except ValidationError as failure:
         faulty = []
         for error in failure.errors(include_url=False):
-            trail, owner = _followed(model, error["loc"])
+            trail, owner = _followed(model, error)
             faulty.append(trail)
             for where, message in _worded(error, trail, owner):
                 report.error(where, message, at_key=error["type"] == "extra_forbidden")
         return None, faulty
 
 
-def _followed(model: type[Model], location: Trail) -> tuple[Trail, type[Model]]:
+def _followed(model: type[Model], error: ErrorDetails) -> tuple[Trail, type[Model]]:
     """The place without the names of unions' members, and the class that its last key belongs to."""
     trail: list[str | int] = []
-    owner = model
+    owner, location = model, error["loc"]
     for depth, part in enumerate(location, 1):
-        if (
-            isinstance(part, str)
-            and re.fullmatch(r"<\w+>", part)
-            and (depth < len(location) or part not in _keys(model))
-        ):
+        is_stray_key = error["type"] == "extra_forbidden" and depth == len(location)
+        if isinstance(part, str) and re.fullmatch(r"<\w+>", part) and not is_stray_key:
             model = _MEMBERS.get(part[1:-1], model)
             continue
         trail.append(part)
@@ -147,6 +144,8 @@ def _worded(error: ErrorDetails, trail: Trail, owner: type[Model]) -> Iterator[F
     subject = key if trail and trail[-1] == key else f"each entry of {key}"
     if kind == "missing" and isinstance(trail[-1], int):
         yield trail[:-1], f"{key} has too few numbers: {quoted(value)}"
+    elif kind == "too_long" and context["field_type"] == "Tuple":
+        yield trail, f"{key} has too many numbers: {quoted(value)}; decimals are written with a point"
     elif kind == "missing":
         # A key that is there but misspelt has its own error, which names this one.
         strays = [stray for stray in value if stray not in _keys(owner)]

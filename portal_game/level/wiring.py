@@ -26,6 +26,7 @@ class Wiring:
         self._report = report
         self._unreadable = [folded(name) for name in layout.unreadable]
         self._defined: dict[str, Trail] = {}
+        self._unknown: set[Trail] = set()
         self._references = 0
         self.used: set[str] = set()  # Ids that a condition names.
         self.used_wires: set[Trail] = set()
@@ -86,6 +87,9 @@ class Wiring:
                     self.used_wires.add((*scope.trail, "wires", wire))
                     return self._resolved(meaning, (*scope.trail, "wires", wire), scope.outer)
             scope = scope.outer
+        if trail in self._unknown:  # Reported for another copy of its group.
+            return name
+        self._unknown.add(trail)
         advice = suggestion(name, (known.removeprefix(home.prefix) for known in self._signals.values()))
         if home.placement and not advice:
             line = self._report.locate(home.trail, False)[0]

@@ -1,0 +1,61 @@
+"""Times the compiling of a level, alone and tiled: python scripts/bench_compile.py LEVEL [--copies 10]"""
+
+from __future__ import annotations
+
+import math
+import time
+from typing import Any
+
+import click
+
+from portal_game.errors import GameError
+from portal_game.level.compiled import CompiledLevel
+from portal_game.level.loading import level_from_data, load_level
+from portal_game.level.problems import Report
+from portal_game.level.reading import Document, read_text
+
+GAP = 10  # Metres of rock between tiles.
+
+
+def tiled(level: CompiledLevel, data: dict[str, Any], copies: int) -> dict[str, Any]:
+    """The level's brushes on a square grid. Each copy is written out, so that reading and checking grow too."""
+    corners = [corner for operand in level.solid.operands for corner in operand.shape.bounds]
+    width, depth = (math.ceil(max(values) - min(values)) + GAP for values in list(zip(*corners, strict=True))[:2])
+    columns = math.ceil(math.sqrt(copies))
+    brushes = [brush for brush in data["brushes"] + data.get("entities", []) if "type" not in brush]
+    groups = {name: {"brushes": group.get("brushes", [])} for name, group in data.get("groups", {}).items()}
+    groups |= {f"tile {number}": {"brushes": brushes} for number in range(copies)}
+    tiles = [{"group": f"tile {n}", "position": [n % columns * width, n // columns * depth, 0]} for n in range(copies)]
+    return {"format": 1, "player": data["player"], "balance": level.source.balance, "groups": groups, "brushes": tiles}
+
+
+def measure(name: str, data: dict[str, Any], runs: int) -> float:
+    """The least processor time, from text to polygons and hulls."""
+    best = math.inf
+    for _ in range(runs):
+        start = time.process_time()
+        stats = level_from_data(data).stats
+        best = min(best, time.process_time() - start)
+    click.echo(f"{name:<14}{best:8.3f} s   " + ", ".join(f"{value:,.0f} {key}" for key, value in stats.items()))
+    return best
+
+
+@click.command()
+@click.argument("name", metavar="LEVEL")
+@click.option("--copies", default=10, type=click.IntRange(1), show_default=True)
+@click.option("--runs", default=3, type=click.IntRange(1), show_default=True, help="The quickest one counts.")
+def main(name: str, copies: int, runs: int) -> None:
+    """Time the compiling of a level, of its brushes alone, and of tiled copies of those."""
+    try:
+        level, report = load_level(name), Report(name)
+        assert level.path is not None
+        data = Document(read_text(level.path, report), report).data
+        measure("whole level", data, runs)
+        one, many = (measure(f"tiles: {count}", tiled(level, data, count), runs) for count in (1, copies))
+    except GameError as error:
+        raise click.ClickException(str(error)) from None
+    click.echo(f"{copies} copies take {many / one:.1f} times as long as one")
+
+
+if __name__ == "__main__":
+    main()
