@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
+from itertools import repeat
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -34,13 +35,14 @@ class Verdict:
 @click.command()
 @click.argument("levels", metavar="LEVEL...", nargs=-1, required=True)
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each level.")
-def command(levels: tuple[str, ...], as_json: bool) -> None:
+@click.option("--sloppy", is_flag=True, help="Play each solution again as a person might: off aim, and hesitating.")
+def command(levels: tuple[str, ...], as_json: bool, sloppy: bool) -> None:
     """Find every fault in levels, and play their solutions.
 
     LEVEL is a file, the name of a shipped level, or a folder of levels. Warnings do not change the exit status.
     """
     all_ok = True
-    for verdict in _verdicts([level for argument in levels for level in _levels_named(argument)]):
+    for verdict in _verdicts([level for argument in levels for level in _levels_named(argument)], sloppy):
         all_ok &= verdict.ok
         click.echo(json.dumps(asdict(verdict)) if as_json else _described(verdict))
     if not all_ok:
@@ -52,23 +54,25 @@ def _levels_named(argument: str) -> list[str]:
     return [str(listing.path) for listing in inside] or [argument]
 
 
-def _verdicts(levels: list[str]) -> Iterator[Verdict]:
+def _verdicts(levels: list[str], sloppy: bool) -> Iterator[Verdict]:
     """In the order of `levels`, each as soon as it is known."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, len(levels))
     if workers < 2:
-        yield from map(_verdict, levels)
+        yield from map(_verdict, levels, repeat(sloppy))
         return
     # Spawned, not forked: a fork of a process with threads, as numpy has, can hang.
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        yield from pool.map(_verdict, levels)
+        yield from pool.map(_verdict, levels, repeat(sloppy))
 
 
-def _verdict(name: str) -> Verdict:
+def _verdict(name: str, sloppy: bool) -> Verdict:
     from portal_game.level.loading import examine_level
 
     level, report = examine_level(name)
     solved = _play_solution(level, report) if level and level.solution and not report.failed else None
+    if level and solved and sloppy:
+        solved = _play_sloppily(level, report)
     return Verdict(report.file, not report.failed, solved, report.problems, level.stats if level else None)
 
 
@@ -91,6 +95,18 @@ def _play_solution(level: CompiledLevel, report: Report) -> bool:
             message = f"the solution ends without completing the level; the player is left at {place}"
             report.error(("solution", len(steps) - 1), message)
         return world.snapshot.complete
+
+
+def _play_sloppily(level: CompiledLevel, report: Report) -> bool:
+    from portal_game.sim.proof import play_sloppily
+    from portal_game.sim.script import ScriptFailure
+
+    try:
+        play_sloppily(level, level.solution or [])
+    except ScriptFailure as failure:
+        report.error(("solution", failure.step), f"played sloppily, the solution's {failure}")
+        return False
+    return True
 
 
 def _described(verdict: Verdict) -> str:

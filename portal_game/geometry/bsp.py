@@ -16,13 +16,17 @@ from itertools import accumulate, chain
 from typing import TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from portal_game.geometry.convex import Convex
 from portal_game.geometry.operands import Content, Face, Operand
 from portal_game.geometry.polygon import EPSILON, Plane, Polygon, bounds_meet, split
+from portal_game.geometry.vectors import Array
 
 DEFAULT_BALANCE = 15.0  # From 0, for the fewest splits, to 100, for the most even tree.
 SAMPLED_PLANES = 24  # Scored at each node. Scoring all of them would be quadratic.
+_FEW_FRAGMENTS = 48  # For no more than these, a chain of nodes is quick enough.
+_LOPSIDED = 0.85  # A splitter that leaves more than this share of the fragments on one side does little.
 
 Fragment: TypeAlias = tuple[Polygon, Face]
 
@@ -41,7 +45,7 @@ class Leaf:
 class Node:
     plane: Plane
     window: Polygon  # The part of the plane that lies in this node's cell.
-    faces: list[Face]  # Those that lie on the plane here.
+    faces: list[Face]  # Those that lie on the plane here; if none does, any one in the cell.
     front: Node | Leaf = field(init=False)
     back: Node | Leaf = field(init=False)
 
@@ -99,7 +103,7 @@ def build_tree(
         if front is None or back is None:  # The plane only grazes the cell.
             pending.append((parent, side, cell, ahead if back is None else behind, cutting, holder))
             continue
-        node = Node(plane, back.sides[-1][1], flush)
+        node = Node(plane, back.sides[-1][1], flush or [fragments[0][1]])
         setattr(parent, side, node)
         built.append((node, cell, parent, side))
         splits += cuts
@@ -140,10 +144,15 @@ def _partition(
     polygons = [polygon for polygon, _ in fragments]
     starts = [0, *accumulate(map(len, polygons))]
     points = np.fromiter(chain.from_iterable(chain.from_iterable(polygons)), float, 3 * starts.pop()).reshape(-1, 3)
-    rows = np.array(planes)
-    heights = rows[:, :3] @ points.T - rows[:, 3:]
-    in_front = np.maximum.reduceat(heights, starts, axis=1) > EPSILON
-    in_back = np.minimum.reduceat(heights, starts, axis=1) < -EPSILON
+    lopsided = _LOPSIDED * len(fragments)
+    in_front, in_back = _sides(planes, points, starts)
+    if len(fragments) > _FEW_FRAGMENTS and np.maximum(in_front.sum(1), in_back.sum(1)).min() > lopsided:
+        # No face of a ball parts the other faces, so its tree would be one long chain. Planes through it may do better.
+        x, y, z = np.sort(points, axis=0)[len(points) // 2].tolist()
+        for plane in ((1.0, 0.0, 0.0, x), (0.0, 1.0, 0.0, y), (0.0, 0.0, 1.0, z)):
+            if max(side.sum() for side in _sides([plane], points, starts)) <= lopsided:
+                planes.append(plane)
+        in_front, in_back = _sides(planes, points, starts)
     counts = zip((in_front & in_back).sum(1).tolist(), in_front.sum(1).tolist(), in_back.sum(1).tolist(), strict=True)
     scores = [score(*count, balance) for count in counts]
     best = scores.index(min(scores))
@@ -163,3 +172,11 @@ def _partition(
         else:
             (ahead if front else behind).append(fragment)
     return plane, ahead, behind, flush, cuts
+
+
+def _sides(planes: list[Plane], points: Array, starts: list[int]) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """For each plane and each polygon, whether it has a part in front, and whether it has one behind."""
+    rows = np.array(planes)
+    heights = rows[:, :3] @ points.T - rows[:, 3:]
+    highest, lowest = np.maximum.reduceat(heights, starts, axis=1), np.minimum.reduceat(heights, starts, axis=1)
+    return highest > EPSILON, lowest < -EPSILON

@@ -200,20 +200,32 @@ def merged(polygons: Sequence[Polygon], normal: Sequence[float]) -> list[Polygon
         return [whole]
     # Two polygons with a convex union share a whole edge, so only those that share one are tried.
     alive = dict(enumerate(polygons))
-    by_edge: dict[tuple[Point, Point], int] = {}
+    by_edge: dict[tuple[Point, Point], tuple[int, int]] = {}  # The polygon, and its corner at which the edge ends.
     for number in range(len(polygons)):
         polygon: Polygon | None = outline(alive[number], normal)
         while polygon:
-            alive[number], corners = polygon, [landmark(point) for point in polygon]
-            for start, end in edges(corners):
-                other = by_edge.get((end, start), number)
-                if other != number and other in alive and (polygon := _union((alive[number], alive[other]), normal)):
+            alive[number], marks = polygon, [landmark(point) for point in polygon]
+            for end in range(len(marks)):
+                other, other_end = by_edge.get((marks[end], marks[end - 1]), (-1, 0))
+                if (
+                    other in alive
+                    and _bends_left(alive[number], end, alive[other], other_end, normal)
+                    and _bends_left(alive[other], other_end, alive[number], end, normal)
+                    and (polygon := _union((alive[number], alive[other]), normal))
+                ):
                     del alive[other]
                     break
             else:
-                by_edge.update(dict.fromkeys(edges(corners), number))
+                by_edge.update({(marks[end - 1], marks[end]): (number, end) for end in range(len(marks))})
                 polygon = None
     return list(alive.values())
+
+
+def _bends_left(first: Polygon, first_end: int, second: Polygon, second_end: int, normal: Sequence[float]) -> bool:
+    """Whether the joint outline is convex where it passes from the first polygon to the second."""
+    run = difference(first[first_end - 1], first[first_end - 2])
+    onward = difference(second[(second_end + 1) % len(second)], second[second_end])
+    return dot(cross(run, onward), normal) > -EPSILON * (math.hypot(*run) + math.hypot(*onward))
 
 
 def landmark(point: Point) -> Point:
