@@ -7,8 +7,8 @@
 #include "lib/inverse_bilinear.glsl"
 
 // At depth 8 each round shrinks the picture by only a tenth, so it takes dozens to come near the vanishing point.
-const int TAIL_ROUNDS = 48;
-const float FADING_ROUNDS = 16.0;
+const int TAIL_ROUNDS = 64;
+const float FADING_ROUNDS = 24.0;
 const float GUN_DEPTH = 0.02;  // The first-person gun has the depths below this to itself.
 
 uniform sampler2D picture;
@@ -27,21 +27,37 @@ vec3 closed_face(vec2 place, vec3 position) {
 #endif
 }
 
+vec2 within_inner(vec2 uv) {
+    return inverse_bilinear(uv, inner[0].xy, inner[0].zw, inner[1].xy, inner[1].zw);
+}
+
 // The tail's picture covers the portal's rectangle, and has alpha 0 where the portal shows inside itself. There, the
 // same picture is read again, at the pixel's place within that inner portal. Going by alpha and not by the outline
 // keeps whatever stands before the inner portal, and blends rims and glass over what lies beyond them.
+//
+// Plain reuse shrinks each copy by the same ratio, where true ones shrink ever more slowly as the eye falls behind. So
+// for parallel portals each round follows the ray from where the eye would be by then, and reads the picture at the
+// point where that ray meets the far wall. Every rim then lies just where an exact view would put it.
 vec3 reused(vec2 uv, float texels_per_pixel, vec3 closed) {
     float growth = inversesqrt(max(abs(cross_2d(inner[1].xy - inner[0].xy, inner[1].zw - inner[0].zw)) / 2.0, 1e-6));
+    float shrink = stride.z / (stride.z + stride.w);
+    vec3 viewer = stride.xyz;
     vec3 color = vec3(0.0);
     float clear = 1.0;
     for (int turn = 0; turn < TAIL_ROUNDS && clear > 0.004; ++turn) {
+        float spread = 1.0 + stride.w / viewer.z;
+        uv = clamp(mix(stride.xy, mix(viewer.xy, uv, spread), shrink), 0.0, 1.0);
+        texels_per_pixel *= spread * shrink;
         vec4 layer = textureLod(picture, uv, log2(max(texels_per_pixel, 1.0)));
 #ifdef COLOR
         layer.rgb = mix(layer.rgb, closed * layer.a, max(float(turn - TAIL_ROUNDS) / FADING_ROUNDS + 1.0, 0.0));
 #endif
         color += clear * layer.rgb;
         clear *= 1.0 - layer.a;
-        uv = clamp(inverse_bilinear(uv, inner[0].xy, inner[0].zw, inner[1].xy, inner[1].zw), 0.0, 1.0);
+        uv = clamp(within_inner(uv), 0.0, 1.0);
+        if (stride.w > 0.0) {
+            viewer = vec3(within_inner(mix(stride.xy, viewer.xy, shrink)), viewer.z + stride.w);
+        }
         texels_per_pixel *= growth;
     }
     return color + clear * closed;

@@ -100,7 +100,7 @@ class Passes:
 
     def _view(self, frame: Frame, view: View) -> Target:
         pictures = {opening: self._view(frame, opening.child) for opening in view.openings if opening.child}
-        target = self._targets.begin(view.camera.size, mipmapped=view.inner_quad is not None)
+        target = self._targets.begin(view.camera.size, mipmapped=view.tail is not None)
         self._bind(frame, view)
         self._context.enable_only(moderngl.DEPTH_TEST)
         for opening in view.openings:
@@ -129,7 +129,7 @@ class Passes:
             kind = "TAIL" if child.mipmapped else "THROUGH"
             child.picture.use(UNITS["picture"])
         else:
-            kind = "HOLE" if view.inner_quad and opening.link is view.link else "CLOSED"
+            kind = "HOLE" if view.tail and opening.link is view.link else "CLOSED"
         self._buffer.bind_to_uniform_block(BLOCKS["Opening"], offset=frame.blocks.offsets[opening], size=OPENING_BYTES)
         recessed = is_recessed(opening.link.entry, view.camera.eye)
         self._opening_array(kind, frame.output).render(vertices=30 if recessed else 6)

@@ -27,7 +27,7 @@ MOST_GLOWS = 4
 MOST_MASKS = 66  # 32 fixed pairs and the gun's.
 ALIGNMENT = 256  # Bytes: the coarsest that a driver may ask of a block's offset.
 VIEW_BYTES = 128 + 16 * MOST_SHADOWS + 48 * MOST_GLOWS + 64 * MOST_MASKS
-OPENING_BYTES = 160
+OPENING_BYTES = 176
 GUN_DEPTH = 0.02  # The first-person gun is squeezed into the depths below this, so it never pokes into a wall.
 
 RECESS = 0.25  # Metres: the depth of an opening's backing, and how far it then reaches past the rectangle.
@@ -36,9 +36,9 @@ _SHADOW_DROP = 1.5  # Metres: half of the height over which a blob shadow shows.
 
 _HEADER = struct.Struct("28f4i")
 _FRAME = struct.Struct("16f")
-_OPENING = struct.Struct("24f")
+_OPENING = struct.Struct("28f")
 _KEEP_ALL = (0.0, 0.0, 0.0, 1.0)
-_NO_QUAD = (0.0,) * 8
+_NO_TAIL = (0.0,) * 12
 
 
 class PortalLook(NamedTuple):
@@ -122,14 +122,14 @@ def _opening(view: View, opening: Opening) -> bytes:
     portal, camera, child = opening.link.entry, view.camera, opening.child
     recess = RECESS if is_recessed(portal, camera.eye) else 0.0
     lookup: tuple[float, ...] = _KEEP_ALL
-    quad: Sequence[float] = _NO_QUAD
+    reuse: Sequence[float] = _NO_TAIL
     if child:
         here, there = camera.rectangle, child.camera.rectangle
         lookup = (here[0] - there[0], here[1] - there[1], *child.camera.size)
-        if child.inner_quad:
-            quad = [value for corner in child.inner_quad for value in corner]
+        if tail := child.tail:
+            reuse = (*(value for corner in tail.inner_quad for value in corner), *tail.eye, tail.gap, tail.stride)
     to_side, to_top = portal.left * (portal.half_width + recess), portal.up * (portal.half_height + recess)
-    return _OPENING.pack(*(portal.position - camera.eye), recess, *to_side, 0, *to_top, 0, *lookup, *quad)
+    return _OPENING.pack(*(portal.position - camera.eye), recess, *to_side, 0, *to_top, 0, *lookup, *reuse)
 
 
 def _shadows(shadows: Sequence[Shadow], frusta: Frusta, most: int) -> list[bytes]:

@@ -13,6 +13,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pyglm import glm
 
@@ -26,6 +27,7 @@ LEAST_GAP = 0.00005  # Metres. An eye that is on a portal's plane is drawn from 
 ON_PLANE = 0.001  # Metres. An eye that rounding left no farther than this behind an opening counts as on it.
 SMALLEST_TAIL = 4.0  # Square pixels.
 TAIL_SIZES = (32, 1024)  # Pixels on a side: the least and the most.
+_PARALLEL = 0.99999  # The cosine between two normals.
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,15 @@ class Limits:
     budget: int = 128  # Views besides the main one.
     smallest: float = 4.0  # Square pixels.
     narrowed: bool = True  # False captures the whole screen for each opening: the benchmark's baseline.
+
+
+class Tail(NamedTuple):
+    """How a tail's picture is reused. Places run from 0 to 1 across it."""
+
+    inner_quad: tuple[tuple[float, float], ...]  # The corners of the entry's rectangle, as seen through itself.
+    eye: tuple[float, float]  # The foot of the eye on the window's plane.
+    gap: float  # Metres from the eye to that plane.
+    stride: float  # Metres between the two portals if they are parallel, else 0.
 
 
 @dataclass(slots=True, eq=False)
@@ -54,8 +65,7 @@ class View:
     link: Link | None = None  # The last of them.
     clip: Plane | None = None  # Hides what stands between the eye and the exit.
     openings: list[Opening] = field(default_factory=list)
-    # In a tail: the corners of the entry's rectangle as seen through itself, from 0 to 1 across the picture.
-    inner_quad: tuple[tuple[float, float], ...] | None = None
+    tail: Tail | None = None
 
 
 def plan_views(camera: Camera, layers: int, links: Sequence[Link], limits: Limits) -> list[View]:
@@ -70,7 +80,7 @@ def plan_views(camera: Camera, layers: int, links: Sequence[Link], limits: Limit
         for link, corners in outlines:
             if opening := _opening(view, link, corners):
                 view.openings.append(opening)
-                if view.inner_quad is None:
+                if view.tail is None:
                     heapq.heappush(waiting, (-opening.area, next(order), view, opening))
 
     add(View(camera, layers))
@@ -129,7 +139,7 @@ def _opening(view: View, link: Link, corners: list[Vector]) -> Opening | None:
     # An opening that covers half of a tiny picture matters, however few pixels that is.
     whole = 4 * camera.lens.center_x * camera.lens.center_y
     area = (right - left) * (top - bottom)
-    return Opening(link, rectangle, area if whole > 64 or view.inner_quad else area * 64)
+    return Opening(link, rectangle, area if whole > 64 or view.tail else area * 64)
 
 
 def _clipped(outline: list[Vector], plane: Plane) -> list[Vector]:
@@ -205,5 +215,7 @@ def _tail(parent: View, opening: Opening) -> View | None:
     view = _beyond(parent, link, Camera(eye, exit.rotation, lens, (0, 0, size, size)))
     if not all(0 < place < size for place in view.camera.pixel(entry.position - eye)):
         return None
-    view.inner_quad = tuple((x / size, y / size) for x, y in (view.camera.pixel(corner - eye) for corner in corners))
+    quad = tuple((x / size, y / size) for x, y in (view.camera.pixel(corner - eye) for corner in corners))
+    stride = exit.distance(entry.position) if glm.dot(entry.normal, exit.normal) < -_PARALLEL else 0.0
+    view.tail = Tail(quad, (lens.center_x / size, lens.center_y / size), gap, stride)
     return view

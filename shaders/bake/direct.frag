@@ -9,15 +9,35 @@ layout(location = 0) out vec4 irradiance;
 layout(location = 1) out vec4 direction;  // Towards the light, times its luminance.
 
 // An emitter's rows: position and softness; normal, zero if it shines every way; colour; two half-axes.
+// One that lies beyond a passage is listed again where it seems to be, with that passage's number after its normal.
 vec3 light_from(int emitter, vec3 point, vec3 normal, out vec3 towards) {
     int at = first_emitter + 5 * emitter;
     vec4 place = row(at);
-    vec3 front = row(at + 1).xyz, offset = place.xyz - point;
+    vec4 front = row(at + 1);
+    vec3 offset = place.xyz - point;
     float squared = dot(offset, offset);
     towards = offset * inversesqrt(squared + 1e-6);
-    float sent = front == vec3(0.0) ? 1.0 : max(-dot(front, towards), 0.0);
+    float sent = front.xyz == vec3(0.0) ? 1.0 : max(-dot(front.xyz, towards), 0.0);
+    for (int passage = int(front.w); passage >= 0; passage = -1) {  // A loop is truly skipped, where an `if` may not be.
+        sent *= to_passage(passage, point, towards) >= 0.0 ? 1.0 : 0.0;
+    }
     float taken = normal == vec3(0.0) ? 0.3 : max(dot(normal, towards), 0.0);
     return row(at + 2).rgb * (sent * taken / (squared + place.w));
+}
+
+bool in_sight(vec3 origin, vec3 target, int passage) {
+    float reach = distance(origin, target) + 1e-6;
+    vec3 direction = (target - origin) / reach;
+    bool clear = true;
+    for (int leg = passage < 0 ? 1 : 0; leg < 2 && clear; ++leg) {
+        float stretch = leg == 0 ? to_passage(passage, origin, direction) : reach;
+        clear = stretch >= 0.0 && trace(origin, direction, stretch - 0.02, true).facet < 0;
+        if (leg == 0) {
+            pass_through(passage, stretch, origin, direction);
+            reach -= stretch;
+        }
+    }
+    return clear;
 }
 
 void main() {
@@ -50,9 +70,7 @@ void main() {
                 across = length(across) * normalize(cross(towards, vec3(0.53, 0.32, 0.78)) + 1e-9);
                 along = cross(towards, across);
             }
-            vec3 offset = row(at).xyz + across * spot.x + along * spot.y - point;
-            float reach = length(offset) + 1e-6;
-            if (trace(point, offset / reach, reach - 0.02, true).facet < 0) {
+            if (in_sight(point, row(at).xyz + across * spot.x + along * spot.y, int(row(at + 1).w))) {
                 sum += light * (share / max(luminance(light), 1e-12));
                 mean += towards * share;
             }

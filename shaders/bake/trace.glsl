@@ -7,11 +7,14 @@ const float LIFT = 0.004;  // Metres off the surface at which rays start.
 
 uniform sampler2D places;   // A point, and its chart: -1 for a probe and -2 for an unused texel.
 uniform sampler2D normals;  // Zero for a probe. And how much light the surface gives back.
-uniform sampler2D scenery;  // One long table: the hierarchy's nodes, then its facets, then the emitters.
+uniform sampler2D scenery;  // One long table: the hierarchy's nodes, then its facets, the emitters and the passages.
 uniform int first_facet;
 uniform int first_emitter;
+uniform int first_passage;
+uniform int passages;
 
 vec4 row(int index) {
+    index = max(index, 0);
     return texelFetch(scenery, ivec2(index & ((1 << TABLE_WIDTH_BITS) - 1), index >> TABLE_WIDTH_BITS), 0);
 }
 
@@ -51,6 +54,26 @@ Hit trace(vec3 origin, vec3 direction, float reach, bool any_will_do) {
         }
     }
     return hit;
+}
+
+// A passage is an unseen portal that is always open. Light has to pass it, or a step in the light would give it away.
+// Its six rows are two sets of planes: those of its frame, as in view.glsl, and those that carry a point through it.
+vec3 by_planes(int first, vec4 point) {
+    return vec3(dot(row(first), point), dot(row(first + 1), point), dot(row(first + 2), point));
+}
+
+// How far along a ray it enters a passage. Negative if it does not.
+float to_passage(int passage, vec3 origin, vec3 direction) {
+    vec3 start = by_planes(first_passage + 6 * passage, vec4(origin, 1.0));
+    vec3 heading = by_planes(first_passage + 6 * passage, vec4(direction, 0.0));
+    float reach = start.x / max(-heading.x, 1e-9);
+    vec2 crossing = abs(start.yz + heading.yz * reach);
+    return heading.x < 0.0 && max(crossing.x, crossing.y) <= 1.0 ? reach : -1.0;
+}
+
+void pass_through(int passage, float reach, inout vec3 origin, inout vec3 direction) {
+    origin = by_planes(first_passage + 6 * passage + 3, vec4(origin + direction * (reach + LIFT), 1.0));
+    direction = by_planes(first_passage + 6 * passage + 3, vec4(direction, 0.0));
 }
 
 // Each texel of a 4 × 4 tile takes other samples, and each 2 × 2 of them is spread evenly too. The blur that follows

@@ -9,4 +9,5 @@ layout(std140) uniform Opening {
     vec3 to_top;
     vec4 lookup;     // From this view's pixels to the child's, and the child's size.
     vec4 inner[2];   // In a tail: the four corners of the portal as seen through itself.
+    vec4 stride;     // In a tail: the eye over the window, its distance, and the metres that each portal adds.
 };

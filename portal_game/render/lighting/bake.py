@@ -46,11 +46,14 @@ class BakedLight:
 
 
 class Bake:
-    def __init__(self, programs: Store, atlas: Atlas, rooms: Sequence[Convex], emitters: Array, origin: Vector) -> None:
+    def __init__(
+        self, programs: Store, atlas: Atlas, rooms: Sequence[Convex], tables: tuple[Array, Array], origin: Vector
+    ) -> None:
         self._context = programs.context
         self._programs = programs
         self._scratch = Store(self._context)
-        self._atlas, self._rooms, self._emitters, self._origin = atlas, rooms, emitters, origin.to_tuple()
+        self._atlas, self._rooms, self._origin = atlas, rooms, origin.to_tuple()
+        self._emitters, self._passages = tables
         self._inputs: dict[str, moderngl.Texture] = {}
         self._uniforms: dict[str, int] = {}
 
@@ -103,11 +106,12 @@ class Bake:
         return np.dstack([points - self._origin, charts]), np.array([*facing, (0, 0, 0, 0)])[owners]
 
     def _use_scenery(self, nodes: Array, facets: Array) -> None:
-        rows = [part.reshape(-1, 4) for part in (nodes, facets, self._emitters)]
-        table = np.concatenate([*rows, np.zeros((_TABLE_WIDTH - sum(map(len, rows)) % _TABLE_WIDTH, 4))])
+        rows = [part.reshape(-1, 4) for part in (nodes, facets, self._emitters, self._passages)]
+        *starts, end = np.cumsum([len(part) for part in rows]).tolist()
+        table = np.concatenate([*rows, np.zeros((_TABLE_WIDTH - end % _TABLE_WIDTH, 4))])
         self._inputs["scenery"] = self._texture(table.reshape(-1, _TABLE_WIDTH, 4))
-        first_facet, first_emitter = len(rows[0]), len(rows[0]) + len(rows[1])
-        self._uniforms = {"first_facet": first_facet, "first_emitter": first_emitter, "emitters": len(self._emitters)}
+        self._uniforms = dict(zip(("first_facet", "first_emitter", "first_passage"), starts, strict=True))
+        self._uniforms |= {"emitters": len(self._emitters), "passages": len(self._passages)}
 
     def _texture(self, values: Array) -> moderngl.Texture:
         texture = self._context.texture((values.shape[1], values.shape[0]), 4, values.astype(np.float32), dtype="f4")

@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from pyglm import glm
 
+from portal_game.geometry.portal import Link
 from portal_game.geometry.surfaces import Surface
-from portal_game.geometry.vectors import FORWARD, LEFT, ZERO, Array, Vector, vector
+from portal_game.geometry.vectors import FORWARD, LEFT, UP, ZERO, Array, Vector, vector
 from portal_game.level.compiled import CompiledLevel
-from portal_game.level.entities import Light
+from portal_game.level.entities import Light, PortalPair
 
 MOST_EMITTERS = 400  # Each texel visits them all. Past this, surfaces are cut more coarsely; then the faintest go.
+MOST_IMAGES = 32  # Of emitters, for each way through an unseen portal.
 
 LAMP_STRENGTH = 11.0  # Irradiance × square metres, at power 1.
 LAMP_RADIUS = 0.3  # Metres: sets how soft its shadows are.
@@ -37,6 +39,7 @@ class Emitter(NamedTuple):
     across: Vector  # From its centre to its edges.
     along: Vector
     softness: float  # Square metres added to the squared distance, so that nothing close by is scorched.
+    passage: int = -1  # If it is only the image of one beyond an unseen portal, the number of that portal.
 
 
 class Piece(NamedTuple):
@@ -55,14 +58,46 @@ class Emitters:
         if 4 * _strength(written) > _strength(self.ceiling_lights):
             self.ceiling_lights = []
         self.all = sorted([*written, *self.ceiling_lights], key=lambda emitter: -sum(emitter.color))[:MOST_EMITTERS]
+        self.passages = _passages(level)
+        self.all += [image for number, link in enumerate(self.passages) for image in _images(self.all, link, number)]
 
-    def table(self, origin: Vector) -> Array:
-        """Five texels of four floats for each, as shaders/bake/direct.frag reads them."""
+    def tables(self, origin: Vector) -> tuple[Array, Array]:
+        """As the shaders in shaders/bake read them: five texels for each emitter, and six for each passage."""
         rows = [
-            (*(position - origin), softness, *normal, 0, *color, 0, *across, 0, *along, 0)
-            for position, normal, color, across, along, softness in self.all
+            (*(position - origin), softness, *normal, passage, *color, 0, *across, 0, *along, 0)
+            for position, normal, color, across, along, softness, passage in self.all
         ]
-        return np.array(rows).reshape(-1, 20)
+        planes = [_planes(link, origin) for link in self.passages]
+        return np.array(rows).reshape(-1, 20), np.array(planes).reshape(-1, 24)
+
+
+def _passages(level: CompiledLevel) -> list[Link]:
+    """Each way through the unseen portals that are always open."""
+    pairs = [pair for pair in level.entities if isinstance(pair, PortalPair) and pair.size and pair.when is None]
+    links = [Link(*pair.portals().values()) for pair in pairs]
+    return links + [link.reverse for link in links]
+
+
+def _images(emitters: Sequence[Emitter], link: Link, number: int) -> list[Emitter]:
+    """The emitters that shine most on a passage's exit, carried back to behind its entry."""
+    exit, back = link.exit, link.reverse
+    beyond = [emitter for emitter in emitters if exit.distance(emitter.position) > 0]
+    beyond.sort(key=lambda emitter: -sum(emitter.color) / (glm.distance2(emitter.position, exit.position) + 4))
+    turned = back.direction
+    return [
+        Emitter(back.point(position), turned(normal), color, turned(across), turned(along), softness, number)
+        for position, normal, color, across, along, softness, _ in beyond[:MOST_IMAGES]
+    ]
+
+
+def _planes(link: Link, origin: Vector) -> list[tuple[float, ...]]:
+    entry = link.entry
+    frame = (entry.normal, entry.left / entry.half_width, entry.up / entry.half_height)
+    carried = zip(map(link.reverse.direction, (FORWARD, LEFT, UP)), link.point(origin) - origin, strict=True)
+    return [
+        *((*axis, glm.dot(axis, origin - entry.position)) for axis in frame),
+        *((*axis, offset) for axis, offset in carried),
+    ]
 
 
 def _strength(emitters: Sequence[Emitter]) -> float:

@@ -74,11 +74,11 @@ class LevelLight:
     def _steps(
         self, programs: Store, level: CompiledLevel, atlas: Atlas, emitters: Emitters, origin: Vector
     ) -> Generator[BakedLight | None, None, None]:
-        table = emitters.table(origin)
+        tables = emitters.tables(origin)
         shapes = [(surface.corners, surface.texture, surface.material) for surface in level.surfaces]
-        path = cache.cache_path([repr(shapes).encode(), table.tobytes()])
+        path = cache.cache_path([repr(shapes).encode(), *(table.tobytes() for table in tables)])
         if stored := cache.load(path, atlas.size):
             yield stored
             return
-        yield from Bake(programs, atlas, level.open_cells, table, origin).steps()
+        yield from Bake(programs, atlas, level.open_cells, tables, origin).steps()
         cache.save(path, self._light)
