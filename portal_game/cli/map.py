@@ -43,7 +43,7 @@ def _parse_point(context: click.Context, parameter: click.Parameter, text: str |
     "--through",
     callback=_parse_point,
     metavar="X,Y,Z",
-    help="The point that both cuts pass through. By default, the player's eye at the start.",
+    help="The point that both cuts pass through. By default over the start, at the height that shows the most.",
 )
 def command(level_name: str, out: Path, size: tuple[int, int], through: Point | None) -> None:
     """Draw a plan of a level: top and side cuts, with the wiring and the solution's path."""

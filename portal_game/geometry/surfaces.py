@@ -99,11 +99,12 @@ def _texture_axes(plane: Plane, frame: Transform | None) -> tuple[Plane, Plane]:
     ahead, up = (1.0, 0.0, 0.0), (0.0, 0.0, 1.0)
     if frame is not None:
         origin, ahead, up = frame.point(origin), frame.turned(ahead), frame.turned(up)
-    if abs(dot(normal, up)) > FLAT_NORMAL_Z:
-        up = cross(normal, ahead)
-    u = unit(cross(up, normal))
+    is_floor = abs(dot(normal, up)) > FLAT_NORMAL_Z
+    u = unit(cross(cross(normal, ahead) if is_floor else up, normal))
     v = cross(normal, u)
-    return (*u, dot(u, origin)), (*v, dot(v, origin))
+    # On walls and slopes v is 0 at the origin's height, so that seams meet from one side of a cone to the next.
+    start = dot(v, origin) if is_floor else (dot(up, origin) - plane[3] * dot(up, normal)) / dot(up, v)
+    return (*u, dot(u, origin)), (*v, start)
 
 
 def _welded(points: Iterable[Point]) -> dict[Point, Point]:

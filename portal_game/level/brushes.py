@@ -23,7 +23,9 @@ from portal_game.level.fields import (
     Id,
     Length,
     Model,
+    Number,
     Triple,
+    Whole,
     named_by,
     one_of,
 )
@@ -37,8 +39,8 @@ _LEAST_UPWARD = 0.5  # A face whose normal has more z than this, so less than 60
 
 Material: TypeAlias = Annotated[Literal["metal", "panel", "glass", "light"], AnyCase]
 FaceMaterial: TypeAlias = Annotated[Literal["metal", "panel", "light"], AnyCase]
-Sides: TypeAlias = Annotated[Count, Field(ge=3, le=limits.SIDES)]
-StepCount: TypeAlias = Annotated[Count, Field(ge=1, le=limits.STAIR_STEPS)]
+Sides: TypeAlias = Annotated[int, Field(strict=True, ge=3, le=limits.SIDES), Whole]
+StepCount: TypeAlias = Annotated[int, Field(strict=True, ge=1, le=limits.STAIR_STEPS), Whole]
 Gap: TypeAlias = Annotated[Coordinate, Field(ge=0)]
 Rises: TypeAlias = Annotated[shapes.Heading, AnyCase]
 
@@ -203,7 +205,7 @@ class SpiralStairs(Upright):
     shape: Annotated[Literal["spiral_stairs"], AnyCase] = Field(description="Stairs that wind round `position`.")
     radius: Length = Field(description="To the outer end of the treads, in metres.")
     inner_radius: Gap = Field(default=0, description="To the inner end of the treads, in metres.")
-    turn: Angle = Field(default=360, ge=-3600, le=3600, description="Degrees in all. Positive winds from +X to +Y.")
+    turn: Number = Field(default=360, ge=-3600, le=3600, description="Degrees in all. Positive winds from +X to +Y.")
     steps: StepCount | None = Field(default=None, description="How many. By default, enough to rise 0.25 at most.")
     thickness: Length = Field(default=0.5, description="Of each tread, in metres. None reaches below `bottom`.")
 

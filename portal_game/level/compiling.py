@@ -8,6 +8,7 @@ from typing import Any
 
 from portal_game.geometry.bsp import TooComplex
 from portal_game.geometry.operands import Content, Operand
+from portal_game.geometry.polygon import EPSILON
 from portal_game.geometry.polyhedron import Polyhedron
 from portal_game.geometry.solid import Solid
 from portal_game.geometry.transform import IDENTITY
@@ -93,7 +94,12 @@ class _Builder:
         if entity.stands_upright and not transform.keeps_upright:
             self._report.error(entry.scope.trail, f"this tilts the group's {entity.type}, which can only stand upright")
             return None
-        return entity.placed(transform)
+        placed = entity.placed(transform)
+        for key, point in placed.places().items():
+            if not _within_limits(point):
+                self._report.error((*entry.trail, key), f"once it is placed, {key} {_beyond_limits(point)}")
+                return None
+        return placed
 
     def solid(
         self, entries: Iterable[Entry[Shape]], background: Content, trail: Trail
@@ -142,10 +148,18 @@ class _Builder:
         return True
 
 
+def _within_limits(point: Iterable[float]) -> bool:
+    return all(abs(value) <= limits.COORDINATE + EPSILON for value in point)
+
+
+def _beyond_limits(point: Iterable[float]) -> str:
+    return f"reaches {point_text(point)}, beyond the limit of ±{limits.COORDINATE:,}"
+
+
 def _misplaced(shape: Polyhedron) -> str | None:
     for corner in shape.bounds:
-        if not all(abs(value) <= limits.COORDINATE + 1e-6 for value in corner):
-            return f"reaches {point_text(corner)}, beyond the limit of ±{limits.COORDINATE:,}"
+        if not _within_limits(corner):
+            return _beyond_limits(corner)
     if min(high - low for low, high in zip(*shape.bounds, strict=True)) < limits.THINNEST_BRUSH / 2:
         return f"is thinner than the limit of {limits.THINNEST_BRUSH:g}"
     return None

@@ -39,6 +39,15 @@ class Model(BaseModel):
         """What is wrong between its fields, each of which is valid by itself."""
         return iter(())
 
+    def places(self) -> dict[str, tuple[float, ...]]:
+        """Its points and offsets, by field."""
+        return {
+            name: value
+            for name, field in type(self).model_fields.items()
+            for marker in field.metadata
+            if marker in (Moves(Transform.point), Moves(Transform.direction)) and (value := getattr(self, name))
+        }
+
     def placed(self, transform: Transform) -> Self:
         moved = {
             name: marker.by(transform, getattr(self, name))
@@ -105,9 +114,10 @@ def _written_id(name: str) -> str:
 
 
 AnyCase = BeforeValidator(_lower_case)
+Whole = BeforeValidator(_whole)  # Takes 3.0 for 3.
 
 Number: TypeAlias = Annotated[float, Field(strict=True, allow_inf_nan=False)]
-Count: TypeAlias = Annotated[int, Field(strict=True), BeforeValidator(_whole)]
+Count: TypeAlias = Annotated[int, Field(strict=True), Whole]
 Flag: TypeAlias = Annotated[bool, Field(strict=True)]
 Coordinate: TypeAlias = Annotated[Number, Field(ge=-limits.COORDINATE, le=limits.COORDINATE)]
 Length: TypeAlias = Annotated[Number, Field(gt=0, le=limits.COORDINATE)]

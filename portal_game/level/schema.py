@@ -79,7 +79,7 @@ class Level(File):
     """A level for portal-game. Metres, seconds and degrees; Z is up. The world starts as solid rock."""
 
     title: Text = Field(default="", description="The name that the player sees. Plain text.")
-    player: Player = Field(description="How the player starts.")
+    player: Player = Field(description="Where the player starts, and with what gun.")
     groups: dict[str, Group] = Field(default={}, description="Parts to place many times, by name.")
     brushes: list[BrushEntry] = Field(description="Shapes that carve or fill, and placed groups. The last one wins.")
     entities: list[EntityEntry] = Field(default=[], description="Everything that is not rock, and placed groups.")

@@ -11,7 +11,6 @@ from portal_game.geometry.operands import Content
 from portal_game.geometry.portal import Portal
 from portal_game.geometry.solid import Hit, Solid
 from portal_game.geometry.vectors import UP, Vector, vector
-from portal_game.level import limits
 from portal_game.level.compiled import Origin
 from portal_game.level.dimensions import CENTER_HEIGHT, EYE_HEIGHT, PLAYER_HEIGHT, STEP_HEIGHT
 from portal_game.level.entities import Entity
@@ -43,7 +42,7 @@ def check_entity_sites(solid: Solid, entities: Sequence[Entity], origins: Sequen
     first_portals: dict[str, Origin] = {}
     for entity, origin in zip(entities, origins, strict=True):
         for key, point in entity.open_points().items():
-            if not all(abs(value) <= 2 * limits.COORDINATE for value in point) or solid.content(point) is Content.ROCK:
+            if solid.content(point) is Content.ROCK:
                 report.error(
                     (*origin.trail, key), f"this {entity.type} is in rock at {point_text(getattr(entity, key))}"
                 )

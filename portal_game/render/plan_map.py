@@ -7,11 +7,13 @@ The rock in the cut is laid over them, not quite opaque, so that a ledge above t
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from portal_game.geometry.convex import Convex
 from portal_game.geometry.operands import Content
-from portal_game.geometry.polygon import EPSILON, Bounds, Plane, Point, dot, flipped, grown, mean, split
+from portal_game.geometry.polygon import EPSILON, Bounds, Plane, Point, Polygon, area, dot, flipped, grown, mean, split
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.dimensions import EYE_HEIGHT
 from portal_game.render.plan_map_marks import MARK_COLORS, Route, draw_marks
@@ -32,6 +34,8 @@ DESIGN_SIZE = (1200, 900)  # The picture for which the lengths below are in pixe
 _LEFT, _RIGHT, _HEADER, _CAPTION, _RULER, _FOOTER = 48, 20, 44, 26, 26, 34
 _BORDER = 1.0  # Metres of rock that are shown round the level.
 _CLOSEST_LINES, _CLOSEST_NUMBERS = 6, 34
+_FLOORS_TRIED = 6
+_AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 _CUT_NUDGE = 10 * EPSILON  # Metres. A cut along a wall would be neither inside it nor out.
 
 
@@ -60,23 +64,42 @@ class Cut:
 
 
 def draw_plan(level: CompiledLevel, route: Route, size: tuple[int, int], through: Point | None = None) -> Canvas:
-    """Both cuts pass `through` a point: by default the player's eye at the start."""
+    """Both cuts pass `through` a point: by default over the player's start, at the height that shows the most."""
     whole = Canvas(size)
     canvas = whole.scaled(min(size[0] / DESIGN_SIZE[0], size[1] / DESIGN_SIZE[1]))
     canvas.rectangle((-1, -1), (canvas.width + 2, canvas.height + 2), PAPER)
     canvas.text((_LEFT, 10), canvas.shortened(level.title, 24, canvas.width - _LEFT - _RIGHT), 24, INK)
-    x, y, z = level.player.position
-    top, side = _cuts(grown(level.solid.bounds, _BORDER), through or (x, y, z + EYE_HEIGHT), canvas)
+    x, y, _ = level.player.position
+    top, side = _cuts(grown(level.solid.bounds, _BORDER), through or (x, y, _widest_height(level)), canvas)
     for cut, other, name in ((top, side, "From above"), (side, top, "From the side")):
         _draw_geometry(canvas, cut, level)
         _draw_grid(canvas, cut)
         _draw_other_cut(canvas, cut, other)
         axis = _axis_name(cut.plane)
         caption = f"{name}, cut at {axis} = {round(cut.plane[3] * sum(cut.plane[:3]), 2) + 0.0:g}"
-        canvas.text((cut.corner[0], cut.corner[1] - 4), caption, 15, INK, anchor="bottom left")
+        canvas.text((cut.corner[0] + 14, cut.corner[1] - 4), caption, 15, INK, anchor="bottom left")
         draw_marks(canvas, cut.project, level, route)
     _draw_legend(canvas)
     return whole
+
+
+def _widest_height(level: CompiledLevel) -> float:
+    """Of the eye heights over the largest floors, the lowest at which the level is about as wide as it gets."""
+    floors: dict[float, float] = defaultdict(float, {level.player.position[2]: math.inf})
+    for surface in level.surfaces:
+        if surface.plane[2] == 1:
+            floors[surface.offset] += area(surface.corners)
+    cells = level.open_cells
+    heights = sorted(floor + EYE_HEIGHT for floor in sorted(floors, key=lambda z: -floors[z])[:_FLOORS_TRIED])
+    areas = [sum(map(area, _sections(cells, (0.0, 0.0, 1.0, height + _CUT_NUDGE)))) for height in heights]
+    return next(height for height, open_area in zip(heights, areas, strict=True) if open_area >= 0.95 * max(areas))
+
+
+def _sections(cells: Iterable[Convex], plane: Plane) -> Iterator[Polygon]:
+    for cell in cells:
+        removed, kept = cell.split(plane)
+        if removed and kept:
+            yield kept.sides[-1][1]
 
 
 def _cuts(bounds: Bounds, through: Point, canvas: Canvas) -> tuple[Cut, Cut]:
@@ -111,9 +134,8 @@ def _draw_geometry(canvas: Canvas, cut: Cut, level: CompiledLevel) -> None:
     low, high = cut.bounds
     frame = [(*axis, dot(axis, high)) for axis in _AXES] + [flipped((*axis, dot(axis, low))) for axis in _AXES]
     for content, color in ((Content.ROCK, ROCK), (Content.GLASS, FILLS["glass"])):
-        for cell in level.solid.tree.cells(content):
-            removed, kept = cell.split(cut.plane)
-            section = kept.sides[-1][1] if removed and kept else None
+        section: Polygon | None
+        for section in _sections(level.solid.tree.cells(content), cut.plane):
             for plane in frame:
                 section = section and split(section, plane)[1]
             if section:
@@ -123,9 +145,6 @@ def _draw_geometry(canvas: Canvas, cut: Cut, level: CompiledLevel) -> None:
         if front_part and back_part:
             ends = [cut.project(point) for point in front_part if point in back_part]
             canvas.lines(ends, EDGES[surface.material], 3.5 if surface.material == "panel" else 2)
-
-
-_AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 
 
 def _draw_grid(canvas: Canvas, cut: Cut) -> None:
@@ -146,7 +165,7 @@ def _draw_grid(canvas: Canvas, cut: Cut) -> None:
     x, y = cut.at(right, bottom)
     canvas.text((x + 6, y), _axis_name(cut.right), 15, INK, anchor="left")
     x, y = cut.at(left, top)
-    canvas.text((x - 6, y - 4), _axis_name(cut.up), 15, INK, anchor="bottom right")
+    canvas.text((x - 6, y - 8), _axis_name(cut.up), 15, INK, anchor="bottom right")
 
 
 def _draw_other_cut(canvas: Canvas, cut: Cut, other: Cut) -> None:

@@ -17,8 +17,8 @@ from portal_game.level.compiled import CompiledLevel
 from portal_game.level.dimensions import CENTER_HEIGHT, CUBE_SIZE
 from portal_game.level.entities import Cube, Door, Entity, Exit, Hazard, Laser, Launcher, Light, Platform, Sign
 from portal_game.level.signals import names_in
+from portal_game.render.options import PORTAL_COLORS
 from portal_game.render.ui.canvas import Canvas, Color, faded
-from portal_game.render.ui.hud import PORTAL_COLORS
 from portal_game.sim.snapshot import Snapshot
 
 Spot: TypeAlias = tuple[float, float]

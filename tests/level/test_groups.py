@@ -83,6 +83,12 @@ def test_a_group_cannot_contain_itself(room, problems):
     assert "a > b > a" in problems(room({"group": "a"}, groups=groups))[0].message
 
 
+def test_what_a_group_scales_stays_within_the_limits(room, problems):
+    groups = {"g": {"entities": [{"type": "launcher", "position": [0, 0, 0], "target": [9, 0, 0]}]}}
+    [problem] = problems(room({"group": "g", "scale": [5000, 1, 1]}, groups=groups))
+    assert problem.path == "groups.g.entities[0].target" and "45000" in problem.message
+
+
 def test_a_door_cannot_be_tilted(room, problems):
     placement = {"group": "gate", "rotation": [20, 0, 0], "wires": {"power": "main"}}
     found = problems(room(placement, groups={"gate": GATE}, entities=[SWITCH]))

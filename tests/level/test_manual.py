@@ -1,0 +1,62 @@
+"""docs/levels.md says what the game does."""
+
+import json
+import re
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from portal_game.level import limits
+from portal_game.level.brushes import SHAPES
+from portal_game.level.json_schema import schema_text
+from portal_game.level.loading import examine_level
+from portal_game.level.problems import Report
+from portal_game.level.reading import Document
+from portal_game.level.schema import Level, Placement
+from portal_game.sim.script import outcome
+from portal_game.sim.world import World
+from tests.support.level_examples import PAGE, examples, fenced
+
+EXAMPLES = examples()
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_is_clean_and_runs(tmp_path, name):
+    (tmp_path / "a.json").write_text(EXAMPLES[name], encoding="utf-8")
+    level, report = examine_level(tmp_path / "a.json")
+    assert not report.problems
+    jsonschema.validate(Document(EXAMPLES[name], Report(name)).data, json.loads(schema_text()))
+    with World(level) as world:
+        assert outcome(world, level.solution or []).complete == (name in ("start", "finished"))
+
+
+def test_the_walk_through(game):
+    game("new", "my-chamber")
+    chamber = Path("my-chamber.json")
+    assert chamber.read_text() == EXAMPLES["start"]
+    (_, good), (_, bad) = fenced("console")
+    chamber.write_text(EXAMPLES["finished"].replace('"open": "plate"', '"open": "plaet"'))
+    assert game("check", chamber, status=1).stdout == bad.partition("\n")[2]
+    chamber.write_text(EXAMPLES["finished"])
+    assert game("check", chamber).stdout == good.partition("\n")[2]
+    [(_, program)] = fenced("python")
+    exec(program, names := {})
+    assert names["snapshot"].player.center.y > 1.5 and "blue" in names["snapshot"].portals
+    assert names["picture"].shape == (180, 320, 3) and names["picture"].std() > 5
+
+
+def test_every_key_shape_and_limit_is_there():
+    page = PAGE.read_text(encoding="utf-8")
+    keys = {
+        field.alias or key
+        for model in (Level, Placement, *SHAPES.values())
+        for key, field in model.model_fields.items()
+    }
+    assert not [word for word in (*keys, *SHAPES) if f"`{word}`" not in page]
+    numbers = set(re.findall(r"\d[\d,.]*\d", page.partition("### Limits")[2].partition("###")[0]))
+    stated = {name: value for name, value in vars(limits).items() if name.isupper()} | {
+        "FILE_BYTES": limits.FILE_BYTES >> 20
+    }
+    assert not [name for name, value in stated.items() if f"{value:,}" not in numbers]
+    assert all((PAGE.parent / image).is_file() for image in re.findall(r"\((images/.*?)\)", page))
