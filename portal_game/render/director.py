@@ -18,7 +18,7 @@ from portal_game.render.looks.elements import element_looks
 from portal_game.render.looks.gun import add_gun, sway
 from portal_game.render.looks.overlays import Overlays
 from portal_game.render.options import Options
-from portal_game.render.scene import Blend, Material, Scene
+from portal_game.render.scene import Blend, Scene
 from portal_game.render.uniforms import PortalLook
 from portal_game.render.views import off_the_planes
 from portal_game.sim.snapshot import Snapshot
@@ -26,9 +26,6 @@ from portal_game.sim.snapshot import Snapshot
 BOB_HEIGHT = 0.022  # Metres each way.
 _CALM_WITHIN = 1.0  # Metres from a portal. Nearer, the bob dies away, or it might carry the eye through the plane.
 _SUNK = 0.3  # Metres behind an opening from which a free camera is carried through it.
-
-# What first appears in the middle of play.
-LATE_MATERIALS = [portals.RIM, portals.FACE, portals.OUTLINE, shots.STREAK, shots.SPLASH, Material(posed=True)]
 
 
 class Director:

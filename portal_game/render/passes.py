@@ -81,14 +81,6 @@ class Passes:
                 context.disable_direct(distance)
             context.enable_only(moderngl.NOTHING)
 
-    def warm_up(self, materials: list[Material], detail: bool) -> None:
-        """Compiles now what would otherwise stall the frame of the first shot."""
-        for material in materials:
-            self._object_program(material, "color")
-        self._surface_program("color", detail, masked=True)
-        for kind in ("THROUGH", "TAIL", "HOLE", "CLOSED"):
-            self._opening_array(kind, "color")
-
     def _upload(self, frame: Frame) -> None:
         pose = glm.array([glm.mat4(joint) for joint in frame.pose]).to_bytes() if frame.pose else b""
         self._instances_at = len(frame.blocks.data) + _POSE_BYTES

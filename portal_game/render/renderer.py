@@ -7,11 +7,11 @@ objects are culled and batched for each view. The second uploads all of that at 
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import moderngl
 import numpy as np
@@ -22,20 +22,22 @@ from portal_game.level.compiled import CompiledLevel
 from portal_game.render.camera import Camera, Lens
 from portal_game.render.context import headless_context, is_software
 from portal_game.render.culling import Frusta
-from portal_game.render.director import LATE_MATERIALS, Director
+from portal_game.render.director import Director
 from portal_game.render.instances import batched
 from portal_game.render.layers import Layer
 from portal_game.render.lighting.atlas import Atlas
 from portal_game.render.lighting.level_light import LevelLight
-from portal_game.render.looks.gun import GUN_FOV
+from portal_game.render.looks.gun import gun_camera
 from portal_game.render.models import Models
 from portal_game.render.options import Options
 from portal_game.render.passes import Frame, Passes
 from portal_game.render.post import Post
+from portal_game.render.rehearsal import rehearsal
+from portal_game.render.scene import Scene
 from portal_game.render.store import UNITS, Store
 from portal_game.render.surfaces import LevelSurfaces
 from portal_game.render.targets import Format, Targets
-from portal_game.render.uniforms import Blocks
+from portal_game.render.uniforms import Blocks, PortalLook
 from portal_game.render.views import Limits, View, plan_views
 from portal_game.resources import ASSETS
 from portal_game.sim.snapshot import Snapshot
@@ -58,6 +60,12 @@ class FrameStats:
     planning: float = 0.0  # Seconds spent on the scene, the views and their batches.
 
 
+class _Loaded(NamedTuple):
+    director: Director
+    surfaces: LevelSurfaces | None
+    light: LevelLight
+
+
 class Renderer:
     """Draws levels. Use it as a context manager, or call `release`."""
 
@@ -68,13 +76,15 @@ class Renderer:
         self.stats = FrameStats()  # Of the last frame.
         # Mesa's software anisotropic filter takes five times as long as all the rest of a frame.
         self._anisotropy = 1.0 if is_software(self.context) else min(ANISOTROPY, self.context.max_anisotropy)
+        self._most_samples = self.context.max_samples
         self._store = Store(self.context)
         self._level_store = Store(self.context)
         self._targets = Targets(self.context)
         self._models = Models(self.context, self._anisotropy)
         self._passes = Passes(self._store, self._targets, self._models)
         self._post = Post(self._store, self._targets.store)
-        self._loaded: tuple[Director, LevelSurfaces | None, LevelLight] | None = None
+        self._loaded: _Loaded | None = None
+        self._frames_drawn: Counter[tuple[object, ...]] = Counter()  # Of this level, in each manner.
         self._released = False
 
     def __enter__(self) -> Self:
@@ -86,24 +96,25 @@ class Renderer:
     @property
     def baked(self) -> bool:
         """Whether the level's light is final."""
-        return self._loaded is not None and self._loaded[2].done
+        return self._loaded is not None and self._loaded.light.done
 
     def load(self, level: CompiledLevel) -> None:
         """Takes the place of the level before it. Quick: the light is baked later, a little in each frame."""
         director = Director(level)
         rock = [surface for surface in level.surfaces if not surface.glass]
         atlas = Atlas(rock) if rock else None
-        with self._current():
-            self._level_store.release()
-            surfaces = LevelSurfaces(self._level_store, rock, atlas, director.origin) if atlas else None
-            light = self._level_store.keep(LevelLight(self._store, level, atlas, director.emitters, director.origin))
+        self._make_current()
+        self._level_store.release()
+        surfaces = LevelSurfaces(self._level_store, rock, atlas, director.origin) if atlas else None
+        light = self._level_store.keep(LevelLight(self._store, level, atlas, director.emitters, director.origin))
         self._passes.use_level(surfaces, director.origin)
-        self._loaded = director, surfaces, light
+        self._loaded = _Loaded(director, surfaces, light)
+        self._frames_drawn.clear()
 
     def bake(self) -> None:
         """Finishes the level's light now."""
-        with self._current():
-            self._level()[2].advance()
+        self._make_current()
+        self._level().light.advance()
 
     def draw(
         self,
@@ -113,112 +124,128 @@ class Renderer:
         canvas: Canvas | None = None,
     ) -> None:
         """Fills `target.viewport`, and never waits for the bake. With no `canvas`, the UI is the plain crosshair."""
-        size = (target.viewport[2], target.viewport[3])
-        if min(size) < 1:  # A window that is minimised.
+        if min(target.viewport[2:]) < 1:  # A window that is minimised.
             return
-        _, surfaces, light = self._level()
-        quality, color = options.quality, options.view == "color"
-        if color and quality.scale != 1:
-            size = (max(round(size[0] * quality.scale), 1), max(round(size[1] * quality.scale), 1))
-        with self._current():
-            if color:
-                light.advance(BAKE_SECONDS, FIRST_LIGHT_SECONDS)
-                light.bind()
-                if quality.detail:
-                    self._store.get("grain", self._grain).use(UNITS["grain"])
-            started = time.perf_counter()
-            frame = self._plan(snapshot, options, size)
-            planning = time.perf_counter() - started
-
-            samples = min(quality.samples, self.context.max_samples) if color else 0
-            self._targets.prepare(Format(size, samples if samples > 1 else 0, "f1" if color else "f4"))
-            if surfaces:
-                surfaces.hold([link.entry for link in snapshot.links])
-            picture = self._passes.draw(frame)
-            calls = self._passes.calls + self._post.present(picture.picture, target, color and quality.bloom)
-            self._targets.give_back(picture)
-            self._models.sweep()
-            if options.shows(Layer.UI):
-                self._draw_ui(snapshot, target, options, canvas)
-        self.stats = FrameStats(len(frame.batches) - bool(frame.gun), calls, len(frame.instances), planning)
+        self._make_current()
+        # The first frame of a level comes as soon as it can; the second readies all that later ones may need.
+        manner = (options.view, options.quality.samples, options.quality.detail)
+        self._frames_drawn[manner] += 1
+        if self._frames_drawn[manner] == 2 and options.view == "color":
+            size = self._prepare(target, options)
+            frame = self._frame(*rehearsal(self._level().director, snapshot, options, size), snapshot, options)
+            self._targets.give_back(self._passes.draw(frame))
+        self._draw(snapshot, target, options, canvas)
 
     def picture(
         self, snapshot: Snapshot, size: tuple[int, int], options: Options = _DEFAULTS, canvas: Canvas | None = None
     ) -> NDArray[Any]:
         """Of shape (height, width, 3), top row first: 8-bit sRGB, for which the light is baked first, or float32."""
-        color = options.view == "color"
-        dtype = "f1" if color else "f4"
-        with self._current():
-            largest = min(self.context.info["GL_MAX_RENDERBUFFER_SIZE"], self.context.info["GL_MAX_TEXTURE_SIZE"])
-            if min(size) < 1:
-                raise ValueError(f"a picture cannot be {size[0]}×{size[1]}")
-            if max(size) > largest:
-                raise MachineError(f"Cannot draw {size[0]}×{size[1]}: this OpenGL allows {largest} pixels on a side.")
-            if color:
-                self._level()[2].advance()
-        scratch = Store(self.context)
+        self._make_current()
+        context, color = self.context, options.view == "color"
+        largest = min(context.info["GL_MAX_RENDERBUFFER_SIZE"], context.info["GL_MAX_TEXTURE_SIZE"])
+        if min(size) < 1:
+            raise ValueError(f"a picture cannot be {size[0]}×{size[1]}")
+        if max(size) > largest:
+            raise MachineError(f"Cannot draw {size[0]}×{size[1]}: this OpenGL allows {largest} pixels on a side.")
+        if color:
+            self.bake()
+        scratch, dtype = Store(context), "f1" if color else "f4"
         try:
-            with self._current():
-                framebuffer = scratch.keep(
-                    self.context.framebuffer(scratch.keep(self.context.renderbuffer(size, dtype=dtype)))
-                )
-            self.draw(snapshot, framebuffer, options, canvas)
-            with self._current():
-                data = framebuffer.read(components=4, dtype=dtype)
+            framebuffer = scratch.keep(context.framebuffer(scratch.keep(context.renderbuffer(size, dtype=dtype))))
+            self._draw(snapshot, framebuffer, options, canvas)
+            data = framebuffer.read(components=4, dtype=dtype)
         finally:
-            with self._current():
-                scratch.release()
+            scratch.release()
         return np.frombuffer(data, np.uint8 if color else np.float32).reshape(size[1], size[0], 4)[::-1, :, :3].copy()
 
     def warm_up(self, options: Options = _DEFAULTS) -> None:
-        """Compiles the shaders of portals and shots now, so that the first shot does not stall a frame."""
-        with self._current():
-            self._passes.warm_up(LATE_MATERIALS, options.quality.detail)
+        """Needless: `draw` does this by itself."""
 
     def release(self) -> None:
         """Frees all that it holds on the GPU, and its context if it made one."""
         if self._released:
             return
-        with self._current():
-            for owner in (self._level_store, self._models, self._targets, self._store):
-                owner.release()
+        self._make_current()
+        for owner in (self._level_store, self._models, self._targets, self._store):
+            owner.release()
         self._loaded, self._released = None, True
         if self._owns_context:
             self.context.release()
 
-    def _level(self) -> tuple[Director, LevelSurfaces | None, LevelLight]:
+    def _level(self) -> _Loaded:
         if self._loaded is None:
             raise RuntimeError("load a level before drawing")
         return self._loaded
 
-    @contextmanager
-    def _current(self) -> Iterator[None]:
+    def _make_current(self) -> None:
         """Several renderers may each have a context of their own."""
-        if self._owns_context and not self._released:
+        if self._released:
+            raise RuntimeError("this renderer has been released")
+        if self._owns_context:
             self.context.__enter__()  # type: ignore[no-untyped-call]
-        yield
 
     def _limits(self, options: Options) -> Limits:
         return Limits(options.depth, options.quality.view_budget, options.quality.smallest_view)
 
-    def _plan(self, snapshot: Snapshot, options: Options, size: tuple[int, int]) -> Frame:
-        director, _, light = self._level()
+    def _draw(self, snapshot: Snapshot, target: moderngl.Framebuffer, options: Options, canvas: Canvas | None) -> None:
+        director, surfaces, _ = self._level()
+        size = self._prepare(target, options)
+
+        started = time.perf_counter()
         links, screen = snapshot.links, (0, 0, *size)
         eye, rotation = director.viewpoint(snapshot, options, links)
         scene, looks = director.scene(snapshot, options, links, eye, rotation)
         camera = Camera(eye, rotation, Lens.of_screen(size, options.fov), screen)
-        seen_links = links if options.shows(Layer.PORTALS) else []
-        views = plan_views(camera, options.layers & ~Layer.GUN.value, seen_links, self._limits(options))
-        gun = None
-        if options.shows(Layer.GUN):
-            views.append(gun := View(Camera(eye, rotation, Lens.of_screen(size, GUN_FOV), screen), Layer.GUN))
-        frusta = Frusta(views)
-        instances, batches = batched(scene.objects, views, frusta, light.current.probes)
-        quality = options.quality
+        shown = links if options.shows(Layer.PORTALS) else []
+        views = plan_views(camera, options.layers & ~Layer.GUN.value, shown, self._limits(options))
+        gun = View(gun_camera(eye, rotation, size), Layer.GUN.value) if options.shows(Layer.GUN) else None
+        frame = self._frame(scene, looks, views, snapshot, options, gun)
+        planning = time.perf_counter() - started
+
+        if surfaces:
+            surfaces.hold([link.entry for link in links])
+        picture = self._passes.draw(frame)
+        bloom = options.view == "color" and options.quality.bloom
+        calls = self._passes.calls + self._post.present(picture.picture, target, bloom)
+        self._targets.give_back(picture)
+        self._models.sweep()
+        if options.shows(Layer.UI):
+            self._draw_ui(snapshot, target, options, canvas)
+        self.stats = FrameStats(len(views), calls, len(frame.instances), planning)
+
+    def _prepare(self, target: moderngl.Framebuffer, options: Options) -> tuple[int, int]:
+        """Readies the light, the textures and the pool of targets. Returns the size of the main view."""
+        _, _, width, height = target.viewport
+        if options.view != "color":
+            self._targets.prepare(Format((width, height), 0, "f4"))
+            return width, height
+        light, quality = self._level().light, options.quality
+        light.advance(BAKE_SECONDS, FIRST_LIGHT_SECONDS)
+        light.bind()
+        if quality.detail:
+            self._store.get("grain", self._grain).use(UNITS["grain"])
+        size = (max(round(width * quality.scale), 1), max(round(height * quality.scale), 1))
+        samples = min(quality.samples, self._most_samples)
+        self._targets.prepare(Format(size, samples if samples > 1 else 0, "f1"))
+        return size
+
+    def _frame(
+        self,
+        scene: Scene,
+        looks: Mapping[str, PortalLook],
+        views: list[View],
+        snapshot: Snapshot,
+        options: Options,
+        gun: View | None = None,
+    ) -> Frame:
+        director, _, light = self._level()
+        every, quality = [*views, gun] if gun else views, options.quality
+        frusta = Frusta(every)
+        instances, batches = batched(scene.objects, every, frusta, light.current.probes)
         blocks = Blocks(
-            views, frusta, scene, looks, origin=director.origin, time=snapshot.time, most_shadows=quality.shadows
+            every, frusta, scene, looks, origin=director.origin, time=snapshot.time, most_shadows=quality.shadows
         )
-        batches_of = dict(zip(views, batches, strict=True))
+        batches_of = dict(zip(every, batches, strict=True))
         return Frame(views[0], gun, blocks, instances, batches_of, scene.pose, options.view, quality.detail)
 
     def _grain(self) -> moderngl.Texture:

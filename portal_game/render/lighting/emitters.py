@@ -74,7 +74,7 @@ class Emitters:
 def _passages(level: CompiledLevel) -> list[Link]:
     """Each way through the unseen portals that are always open."""
     pairs = [pair for pair in level.entities if isinstance(pair, PortalPair) and pair.size and pair.when is None]
-    links = [Link(*pair.portals().values()) for pair in pairs]
+    links = [Link(a, b) for a, b in (pair.portals().values() for pair in pairs)]
     return links + [link.reverse for link in links]
 
 

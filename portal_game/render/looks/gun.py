@@ -8,6 +8,7 @@ from functools import cache
 
 from portal_game.geometry.portal import Link
 from portal_game.geometry.vectors import FORWARD, LEFT, ZERO, Rotation, Vector, about, euler_rotation, view_rotation
+from portal_game.render.camera import Camera, Lens
 from portal_game.render.layers import Layer
 from portal_game.render.looks.clones import second_light
 from portal_game.render.mesh import Mesh, MeshBuilder, Paint
@@ -28,6 +29,9 @@ _DARK = Paint((0.13, 0.14, 0.17), gloss=0.65)
 _STEEL = Paint((0.5, 0.53, 0.58), gloss=0.9)
 _CHARGE = Paint(emission=3.2, tinted=True)
 _LIGHT_REACH = 1.0  # Metres from a portal within which the gun takes some of the other side's light.
+# The first-person gun is scaled down about the eye, which changes no pixel of it. But it then is where the eye is:
+# never in a wall, and never lit as if it were on the other side of a portal.
+_SHRUNK = 0.04
 
 
 def build_gun(builder: MeshBuilder, sides: int) -> None:
@@ -89,6 +93,10 @@ def sway(snapshot: Snapshot) -> tuple[float, float]:
     return math.sin(phase), math.sin(2 * phase)
 
 
+def gun_camera(eye: Vector, view: Rotation, size: tuple[int, int]) -> Camera:
+    return Camera(eye, view, Lens.of_screen(size, GUN_FOV)._replace(near=0.1 * _SHRUNK), (0, 0, *size))
+
+
 def add_gun(
     scene: Scene, snapshot: Snapshot, options: Options, eye: Vector, view: Rotation, links: Sequence[Link]
 ) -> None:
@@ -98,8 +106,9 @@ def add_gun(
     offset = IN_VIEW + Vector(-0.055 * kick, aside * swing, 0.6 * upward * swing - lowered)
     gun = SceneObject(
         gun_mesh(),
-        eye + view * offset,
+        eye + view * offset * _SHRUNK,
         view * view_rotation(3, 2 + 5 * kick, 4),
+        Vector(_SHRUNK),
         tint=charge_color(snapshot, options),
         glow=1 + 2.5 * kick,
         layer=Layer.GUN,

@@ -1,0 +1,55 @@
+"""`portal-game bench`: time whole frames of fixed scenes, with no window."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+
+import click
+
+from portal_game.cli._pictures import QUALITIES, parse_size
+
+SCENES = ("closed", "classic", "facing_8", "facing_32", "pairs", "cubes", "chambers")
+
+_COLUMNS = {
+    "median_ms": "median",
+    "p99_ms": "p99",
+    "simulation_ms": "simulate",
+    "planning_ms": "plan",
+    "submitting_ms": "submit",
+    "gpu_ms": "GPU",
+}
+
+
+@click.command("bench")
+@click.option("--size", default="1920x1080", callback=parse_size, metavar="WxH", show_default=True, help="In pixels.")
+@click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+@click.option("--scene", "names", type=click.Choice(SCENES), multiple=True, help="Run only this scene. Repeatable.")
+@click.option("--frames", type=click.IntRange(1, 100_000), help="For each scene and each chamber.")
+@click.option("--quality", type=click.Choice(QUALITIES), default="high", show_default=True, help="As in the game.")
+def command(size: tuple[int, int], as_json: bool, names: tuple[str, ...], frames: int | None, quality: str) -> None:
+    """Time whole frames of fixed scenes, and hold them against their targets."""
+    from tqdm import tqdm
+
+    from portal_game.render import options
+    from portal_game.render.bench.runs import run_benchmark
+
+    wanted = [name for name in SCENES if name in names or not names]
+    with tqdm(unit=" frames", leave=False, disable=None) as bar:
+        report = run_benchmark(wanted, size, options.QUALITIES[quality], frames, bar.update)
+    if as_json:
+        click.echo(json.dumps(report))
+        return
+    click.echo(f"{report['renderer']}, {size[0]}x{size[1]}, {quality} quality. Times in ms.")
+    click.echo(f"{'':16}{''.join(f'{title:>9}' for title in _COLUMNS.values())}  views  calls  target")
+    for name, figures in report["scenes"].items():
+        click.echo(_row(name, figures))
+        for chamber, its_figures in figures.get("each", {}).items():
+            click.echo(_row(f"  {chamber}", its_figures))
+
+
+def _row(name: str, figures: dict[str, Any]) -> str:
+    row = f"{name:16}{''.join(f'{figures[key]:9.2f}' for key in _COLUMNS)}{figures['views']:7}{figures['draw_calls']:7}"
+    if "met" in figures:
+        row += f"  {'met' if figures['met'] else 'MISSED'}: {figures['measured_ms']:.2f} of {figures['limit_ms']:.2f}"
+    return row

@@ -1,0 +1,78 @@
+"""The benchmark's own levels. They are fixed, so that figures from different versions can be compared."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, TypeAlias
+
+Data: TypeAlias = dict[str, Any]
+
+CUBES = 100
+LOOPING_CUBES = 8
+# At the default field of view on a 16:9 screen, a portal this far away covers a quarter of it.
+VIEWING_DISTANCE = 2.63  # Metres.
+
+_HALF_LENGTH, _HALF_WIDTH, _HEIGHT = 5.0, 3.0, 4.0  # Metres, of the corridor.
+
+
+def facing() -> Data:
+    ends = {"blue": _end([_HALF_LENGTH, 0, 1.5], [-1, 0, 0]), "orange": _end([-_HALF_LENGTH, 0, 1.5], [1, 0, 0])}
+    portals = [{"type": "portal", "color": color, **end} for color, end in ends.items()]
+    return _corridor(portals, [_HALF_LENGTH - VIEWING_DISTANCE, 0.3, 0])
+
+
+def pairs() -> Data:
+    """Two ends on each of the four walls. Every pair is in sight of the others."""
+    east, west = ([_end([x, y, 1.5], [-x, 0, 0]) for y in (-1.2, 1.2)] for x in (_HALF_LENGTH, -_HALF_LENGTH))
+    north, south = ([_end([x, y, 1.5], [0, -y, 0]) for x in (-2.5, 2.5)] for y in (_HALF_WIDTH, -_HALF_WIDTH))
+    joined = [(east[0], west[0]), (east[1], south[0]), (north[1], west[1]), (south[1], north[0])]
+    return _corridor([{"type": "portal_pair", "a": a, "b": b} for a, b in joined], [-1.0, 0.3, 0])
+
+
+def cubes() -> Data:
+    """Stacks of two round a floor portal, and a few cubes that fall through it for ever."""
+    spots = [(x, y) for x in range(-3, 6) for y in range(-4, 5) if max(abs(x), abs(y)) > 2]
+    resting = [[x, y, z] for x, y in spots for z in (0.3, 0.91)][: CUBES - LOOPING_CUBES]
+    looping = [[0.7 * (index % 2 * 2 - 1), 0, 1 + 0.6 * index] for index in range(LOOPING_CUBES)]
+    return {
+        "format": 1,
+        "player": {"position": [-5.5, 0, 0]},
+        "brushes": [_box([-7, -6, 0], [7, 6, 6], "panel", "subtract")],
+        "entities": [
+            {"type": "portal", "color": "blue", **_end([0, 0, 0], [0, 0, 1])},
+            {"type": "portal", "color": "orange", **_end([0, 0, 6], [0, 0, -1]), "up": [1, 0, 0]},
+            *({"type": "cube", "position": position} for position in resting + looping),
+        ],
+    }
+
+
+def _corridor(portals: list[Data], start: Sequence[float]) -> Data:
+    x, y = _HALF_LENGTH, _HALF_WIDTH
+    brushes = [
+        _box([-x, -y, 0], [x, y, _HEIGHT], "panel", "subtract"),
+        _box([-x, -y, 3.2], [x, y, _HEIGHT], "metal", "subtract"),
+        *(
+            _box([-4, side - 0.1, _HEIGHT], [4, side + 0.1, _HEIGHT + 0.05], "light", "subtract")
+            for side in (-1.5, 1.5)
+        ),
+        *(_box([-0.3, side - 0.3, 0], [0.3, side + 0.3, _HEIGHT], "metal") for side in (0.3 - y, y - 0.3)),
+        *(_box([at - 0.15, -y, 3.5], [at + 0.15, y, _HEIGHT], "metal") for at in (-2.5, 0, 2.5)),
+        *(_box([4.2, side - 0.3, 0], [x, side + 0.3, 0.8], "metal") for side in (0.3 - y, y - 0.3)),
+        _box([-1.2, 1.6, 0], [0.6, 1.66, 2], "glass"),
+    ]
+    props = [
+        {"type": "cube", "position": [4.1, -1.5, 0.3], "rotation": [0, 0, 20]},
+        {"type": "cube", "position": [-1.5, -1.2, 0.3], "rotation": [0, 0, 50]},
+        {"type": "cube", "position": [-1.5, -1.2, 0.9], "rotation": [0, 0, 10]},
+        {"type": "cube", "kind": "lens", "position": [1.5, 1.3, 0.3], "rotation": [0, 0, 200]},
+        *({"type": "light", "position": [at, 0, 3.6], "power": 0.3, "color": [1, 0.85, 0.7]} for at in (-3.8, 3.8)),
+    ]
+    return {"format": 1, "player": {"position": list(start)}, "brushes": brushes, "entities": [*portals, *props]}
+
+
+def _box(low: Sequence[float], high: Sequence[float], material: str, op: str = "add") -> Data:
+    return {"op": op, "min": list(low), "max": list(high), "material": material}
+
+
+def _end(position: Sequence[float], normal: Sequence[float]) -> Data:
+    return {"position": list(position), "normal": list(normal)}

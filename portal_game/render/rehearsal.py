@@ -1,0 +1,57 @@
+"""A made-up frame that has one of everything in it.
+
+Drivers finish compiling a shader only when it is first drawn with, which can take tens of milliseconds: a stall at the
+first shot, or when a door comes into sight. So this is drawn once, a few pixels large, as a level starts.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from portal_game.geometry.portal import Link, Portal
+from portal_game.geometry.vectors import FORWARD, LEFT, NO_ROTATION, UP
+from portal_game.render.camera import Camera, Lens
+from portal_game.render.director import Director
+from portal_game.render.layers import Layer
+from portal_game.render.options import Options
+from portal_game.render.scene import Scene
+from portal_game.render.uniforms import PortalLook
+from portal_game.render.views import Limits, View, plan_views
+from portal_game.sim.snapshot import CubeState, PortalState, Shot, Snapshot
+
+_SIDE = 32  # Pixels.
+
+
+def rehearsal(
+    director: Director, snapshot: Snapshot, options: Options, size: tuple[int, int]
+) -> tuple[Scene, dict[str, PortalLook], list[View]]:
+    """`size` is that of the real frames, whose targets it borrows."""
+    eye, now = snapshot.player.eye, snapshot.time
+    # Facing portals give an exact view and a tail; the second pair, in the tail, gives a closed face.
+    ends = [Portal(name, eye + FORWARD * x, FORWARD * -x) for name, x in (("blue", 2), ("orange", -2))]
+    ends += [Portal(name, eye + FORWARD * 1.9 + LEFT * y, -FORWARD) for name, y in (("x.a", 0.5), ("x.b", 50))]
+    links = [way for link in (Link(ends[0], ends[1]), Link(ends[2], ends[3])) for way in (link, link.reverse)]
+    busy = replace(
+        snapshot,
+        player=replace(snapshot.player, gun="both"),
+        cubes={kind: CubeState(eye, kind=kind) for kind in ("plain", "lens")},
+        portals={link.entry.name: PortalState(link.entry, link, linked_at=now) for link in links},
+        shots=(Shot("blue", now - 0.05, ((eye, eye + FORWARD),), UP, "surface"),),
+        elements={
+            index: replace(state, active=not state.active, amount=0.5, changed_at=now - 0.05)
+            for index, state in snapshot.elements.items()
+        },
+    )
+    options = replace(options, hidden=Layer.NONE, camera=None, overlays=frozenset())
+    scene, looks = director.scene(busy, options, links, eye, NO_ROTATION)
+    usual, _ = director.scene(snapshot, options, links, eye, NO_ROTATION)
+    kinds = {(item.mesh, item.material): item for item in scene.objects + usual.objects}
+    # Each is put where the camera is sure to see it, and made too small to cost anything. A cut changes its state.
+    scene.objects = [
+        replace(item, position=eye + FORWARD, scale=item.scale * 1e-6, layer=Layer.UI, unseen_from=(), cuts=cuts)
+        for item in kinds.values()
+        for cuts in ((), (ends[0],))
+    ]
+    side = min(_SIDE, *size)
+    camera = Camera(eye, NO_ROTATION, Lens.of_screen((side, side), 70), (0, 0, side, side))
+    return scene, looks, plan_views(camera, Layer.ALL.value, links, Limits(depth=1))
