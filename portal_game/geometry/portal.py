@@ -10,6 +10,7 @@ from pyglm import glm
 from portal_game.geometry.vectors import FORWARD, UP, Rotation, Vector, frame_rotation, vector
 
 GUN_PORTAL_SIZE = (2.0, 3.0)  # Metres, width by height.
+SURFACE_PLAY = 0.01  # Metres by which any part of a written portal may miss the surface that it lies on.
 FLAT_NORMAL_Z = 0.999  # A surface whose normal is this near to vertical is a floor or a ceiling.
 
 _HALF_TURN = Rotation(0, 0, 0, 1)

@@ -11,7 +11,7 @@ import math
 
 from pyglm import glm
 
-from portal_game.geometry.portal import Link, Portal
+from portal_game.geometry.portal import SURFACE_PLAY, Link, Portal
 from portal_game.geometry.solid import Solid
 from portal_game.geometry.vectors import UP, Vector, limited
 from portal_game.level.dimensions import CENTER_HEIGHT, EYE_HEIGHT, PLAYER_RADIUS, TICK
@@ -37,26 +37,23 @@ class Eye:
         self.crossed: Route = ()  # In this tick.
         self._step_lag = 0.0
         self._lag = 0.0  # Metres from the head.
-        self._speed = 0.0  # The body's, a tick ago.
         self.return_to_head()
 
     def return_to_head(self) -> None:
         """Jump there."""
         self.route, self.crossed, self._step_lag, self._lag = (), (), 0.0, 0.0
         self.position = self._head()
-        self._speed = glm.length(self._body.velocity)
         if link := next((link for link in self._body.mouths if link.entry.distance(self.position) < 0), None):
             self.route, self.position = (link,), link.point(self.position)
 
-    def follow(self, lifted: float) -> None:
-        """Call after each step. `lifted` is how far the legs raised the body in it."""
+    def follow(self, lifted: float, former_speed: float) -> None:
+        """Call after each step, with how far the legs raised the body in it and how fast it went the tick before."""
         self.crossed = ()
         for link in self._body.crossed:
             self.route = after_body_crossed(self.route, link)
         self._step_lag = max(STEP_LAG_RANGE[0], min(STEP_LAG_RANGE[1], (self._step_lag - lifted) * STEP_EASING))
         head = self._head()
-        speed = glm.length(self._body.velocity)
-        pace, self._speed = max(speed, self._speed) * TICK, speed
+        pace = max(glm.length(self._body.velocity), former_speed) * TICK
         lag = glm.distance(self.position, carried_point(self.route, head)) - pace
         # A head that the eye was on is followed rigidly, as far as the limit allows; a lag is made up gently.
         catch_up = CATCH_UP_RANGE[1] if lag < CATCH_UP_RANGE[1] and not self._lag else lag * CATCH_UP
@@ -108,13 +105,21 @@ class Eye:
                 self.position = target
                 return
             hit = self._solid.ray(self.position, offset / length, min(length, budget))
-            if not hit:
+            if not hit or self._is_opening(hit.point, target):
                 self.position = target if length <= budget else self.position + limited(offset, budget)
                 return
             advance = max(0.0, hit.distance - WALL_GAP)
             self.position = self.position + offset * (advance / length)
             budget -= advance
             target = target - hit.normal * min(0.0, glm.dot(target - self.position, hit.normal))
+
+    def _is_opening(self, point: Vector, target: Vector) -> bool:
+        """Whether the rock at `point` is only a surface that stands a hair proud of its portal."""
+        for portal in [link.entry for link in self._body.mouths] + [link.exit for link in self.route + self.crossed]:
+            local = portal.local(point)
+            if abs(local.x) < SURFACE_PLAY and portal.covers(local) and portal.distance(target) >= 0:
+                return True
+        return False
 
 
 def _within_ellipse(portal: Portal, local: Vector) -> Vector:

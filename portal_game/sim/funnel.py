@@ -14,6 +14,7 @@ from portal_game.level.dimensions import GRAVITY, TICK
 ACCELERATION = 10.0  # Metres a second squared, at most.
 CATCH = 1.0  # Metres by which the fall may be going to miss the opening.
 GAZE = math.cos(math.radians(40))  # The portal must be this near to the middle of the view.
+RIM_GAP = 0.5  # Metres between the centre and the rim.
 LEAST_FALL = 2.0  # Metres a second.
 LAST_MOMENT = 0.1  # Seconds before the crossing, when it is too late to help.
 
@@ -32,12 +33,16 @@ def funnelled(center: Vector, velocity: Vector, forward: Vector, links: Sequence
         seconds = (velocity.z + math.sqrt(velocity.z**2 + 2 * GRAVITY * height)) / GRAVITY
         gaze = glm.dot(forward, glm.normalize(portal.position - center))
         if gaze > best_gaze and seconds > LAST_MOMENT and portal.covers(portal.local(center + level * seconds), CATCH):
-            best, best_gaze = (level_part(portal.position - center), seconds), gaze
+            best, best_gaze = (portal, seconds), gaze
     if not best:
         return velocity
-    offset, seconds = best
-    # Best is to arrive at the middle with no drift, so that a fling comes out straight. Failing that, just arrive.
-    push = offset * (6 / seconds**2) - level * (4 / seconds)
+    portal, seconds = best
+    # Best is to arrive at the middle with no drift, so that a fling comes out straight.
+    push = level_part(portal.position - center) * (6 / seconds**2) - level * (4 / seconds)
     if glm.length(push) > ACCELERATION:
-        push = limited((offset - level * seconds) * (2 / seconds**2), ACCELERATION)
+        # Failing that, only just clear the rim: any more would be drift that spoils the next pass of a loop.
+        arrival = portal.local(center + level * seconds)
+        safe = Vector(0, portal.half_width - RIM_GAP, portal.half_height - RIM_GAP)
+        miss = level_part(portal.rotation * (glm.clamp(arrival, -safe, safe) - arrival))
+        push = limited(miss * (2 / seconds**2), ACCELERATION)
     return velocity + push * TICK

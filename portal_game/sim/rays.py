@@ -10,7 +10,7 @@ from typing import Protocol
 from pyglm import glm
 
 from portal_game.geometry.convex import Convex
-from portal_game.geometry.portal import Link
+from portal_game.geometry.portal import SURFACE_PLAY, Link
 from portal_game.geometry.solid import FARTHEST, Solid
 from portal_game.geometry.vectors import ZERO, Rotation, Vector
 from portal_game.sim.physics.bodies import CUBE_HALF, CubeBody
@@ -18,7 +18,6 @@ from portal_game.sim.route import Route
 
 LOOP_DECIMALS = 3  # A ray that meets a portal again at the same place, to this many decimals, is in a loop.
 MOST_PORTALS = 256  # Ends a loop that drifts too slowly to leave by itself.
-ON_THE_PLANE = 0.005  # Metres by which a portal may lie behind the surface that a ray hits.
 
 
 class Target(Protocol):
@@ -69,7 +68,7 @@ def trace(
         for candidate in links:
             portal = candidate.entry
             approach, height = -glm.dot(direction, portal.normal), portal.distance(origin)
-            if approach <= 0 or height < -ON_THE_PLANE or height - approach * distance > (ON_THE_PLANE if wall else 0):
+            if approach <= 0 or height < -SURFACE_PLAY or height - approach * distance > (SURFACE_PLAY if wall else 0):
                 continue
             local = portal.local(origin + direction * (height / approach))
             if portal.covers(local) if as_body else portal.radius(local) < 1:
@@ -92,7 +91,7 @@ def trace(
         direction = link.direction(direction)
         origin = link.point(path[-1][1])
         if solid.contains(origin):  # A written portal may lie a hair under its surface.
-            origin = origin + link.exit.normal * ON_THE_PLANE
+            origin = origin + link.exit.normal * SURFACE_PLAY
 
 
 @dataclass(eq=False, slots=True)
@@ -145,7 +144,7 @@ class CubeTarget:
         if not met:
             return None
         cuts = [self.through.exit] if self.through else [link.entry for link in self.cube.mouths]
-        if any(portal.distance(origin + direction * met[0]) < -ON_THE_PLANE for portal in cuts):
+        if any(portal.distance(origin + direction * met[0]) < -SURFACE_PLAY for portal in cuts):
             return None
         return met[0], orientation * met[1]
 

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from pyglm import glm
+
 from portal_game.geometry.vectors import FORWARD, NO_ROTATION, UP, ZERO, Rotation, Vector, about, vector
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.dimensions import CENTER_HEIGHT, REACH, TICK
@@ -90,6 +92,7 @@ class Stage:
 
     def move(self, command: Command) -> None:
         """The second half: everything moves."""
+        former_speed = glm.length(self.space.player.velocity)
         if command.fly:
             self.drop()
             self.player.fly(command, self.aim.forward, self.aim.yaw)
@@ -110,7 +113,7 @@ class Stage:
         if command.fly or self.space.player.jumped:
             self.eye.return_to_head()
         else:
-            self.eye.follow(self.player.lifted)
+            self.eye.follow(self.player.lifted, former_speed)
         if not command.fly:
             self.player.feel_for_ground()
         if not self.carrier.follow():

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from pyglm import glm
 
-from portal_game.geometry.portal import Link, Portal
+from portal_game.geometry.portal import SURFACE_PLAY, Link, Portal
 from portal_game.geometry.vectors import UP, ZERO, Vector, limited
 from portal_game.level.dimensions import GRAVITY, TICK, TOP_SPEED, WALKABLE_NORMAL_Z
 from portal_game.sim.physics import groups
@@ -83,7 +83,7 @@ class Crossings:
             others = obstacles(self._engine, body, position, 0.0, body.group)
             found = overlaps(self._engine, body, position, others, SETTLED)
             if not found:
-                return self._is_open(position + keep_before.normal * HULL_MARGIN if keep_before else position)
+                return self._is_open(position + keep_before.normal * SURFACE_PLAY if keep_before else position)
             position = position - found[0].normal * found[0].distance
         return False
 

@@ -6,6 +6,7 @@ cuts bounds the number of shapes, however many shots are fired.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -18,6 +19,7 @@ from portal_game.geometry.vectors import Vector, vector
 from portal_game.sim.physics.engine import Engine
 
 FLUSH = 0.003  # Metres. A piece that reaches no further than this past a plane does not cross it.
+PARALLEL = math.cos(math.radians(0.3))
 PLANE_DECIMALS = 5  # Planes that agree to this many places share their cuts.
 
 
@@ -49,7 +51,7 @@ class Hull:
         if key not in self._cuts:
             normal = np.array(portal.normal)
             heights = self.convex.vertices @ normal - offset
-            if heights.max() < FLUSH:
+            if heights.max() < FLUSH or self._carries(portal):
                 self._cuts[key] = None
             elif heights.min() > -FLUSH:
                 self._cuts[key] = self
@@ -57,6 +59,12 @@ class Hull:
                 part = self.convex.clip(-normal, -offset)
                 self._cuts[key] = Hull(self._engine, part) if part else None
         return self._cuts[key]
+
+    def _carries(self, portal: Portal) -> bool:
+        """Whether this is the wall itself. A written portal may be a little askew on it, and must not leave a wedge."""
+        planes = self.convex.planes
+        parallel = planes[planes[:, :3] @ np.array(portal.normal) > PARALLEL]
+        return bool((np.abs(parallel[:, :3] @ np.array(portal.position) - parallel[:, 3]) < FLUSH).any())
 
     def is_near(self, point: Vector, reach: float) -> bool:
         """By bounds alone."""

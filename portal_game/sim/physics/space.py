@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from pyglm import glm
 
 from portal_game.geometry.convex import Convex
-from portal_game.geometry.portal import Link
+from portal_game.geometry.portal import SURFACE_PLAY, Link
 from portal_game.geometry.vectors import NO_ROTATION, UP, ZERO, Rotation, Vector, limited
 from portal_game.level.dimensions import TOP_SPEED
 from portal_game.sim.physics import groups
@@ -16,6 +16,7 @@ from portal_game.sim.physics.bodies import FALL, Body, CubeBody, PlayerBody, Sla
 from portal_game.sim.physics.crossing import Crossings
 from portal_game.sim.physics.engine import HULL_MARGIN, Engine
 from portal_game.sim.physics.hulls import Hull
+from portal_game.sim.physics.pushing import push_cubes
 from portal_game.sim.physics.scenery import Scenery
 from portal_game.sim.physics.stand_ins import StandIns
 from portal_game.sim.physics.sweeps import SLACK, clip_velocity, obstacles, overlaps
@@ -108,7 +109,11 @@ class Space:
     def step(self, flying: bool = False) -> None:
         """One tick. A `flying` player is moved by the caller, and touches nothing."""
         bodies = self.bodies[1:] if flying else self.bodies
-        falls = [self._hold_back(body) for body in bodies]
+        if not flying:
+            self._hold_back(self.player)  # First, so that a push cannot reach through a wall.
+            if self.player.on_ground:
+                push_cubes(self.engine, self.player, (cube for cube in self.cubes.values() if cube not in self.ghosts))
+        falls = {cube: self._hold_back(cube) for cube in self.cubes.values()}
         ignored = {pair(self.player.handle, cube.handle) for cube in (self.cubes.values() if flying else self.ghosts)}
         self._twins.update(bodies, self.slabs, ignored)
         self.engine.step()
@@ -116,10 +121,10 @@ class Space:
         self.rescued = []
         for slab in self.slabs:
             slab.read()
-        for body, fall in zip(bodies, falls, strict=True):
+        for body in bodies:
             body.read()
             if isinstance(body, CubeBody):
-                body.supported = not body.held and body.velocity.z - fall > -FALL.z / 2
+                body.supported = not body.held and body.velocity.z - falls[body] > -FALL.z / 2
             if glm.length(body.velocity) > TOP_SPEED:
                 body.set_motion(limited(body.velocity, TOP_SPEED))
             body.crossed = ()
@@ -151,8 +156,8 @@ class Space:
         position = body.position
         if position == body.start:
             return
-        for link in body.mouths:  # A centre may lie right on a portal's plane, which is also the rock's.
-            position = position + link.entry.normal * HULL_MARGIN
+        for link in body.mouths:
+            position = position + link.entry.normal * SURFACE_PLAY
         if not self._is_open(position):
             self.put(body, body.last_clear)
             self.rescued.append(body)

@@ -1,0 +1,123 @@
+"""What must hold in every tick of every game, judged from snapshots alone."""
+
+import math
+
+from pyglm import glm
+
+from portal_game.geometry.vectors import FORWARD, LEFT, UP
+from portal_game.level.dimensions import GRAVITY, TICK, TOP_SPEED, WALK_SPEED
+
+EYE_SLACK = 0.12  # Metres a tick beyond the body's own motion.
+LONGEST_LAG = 120  # Ticks for which the eye may be away from the head with no new crossing.
+FASTEST_ROLL = 12  # Degrees a tick.
+CORE = 0.17  # Metres from a body's centre or axis within which there is never rock.
+SPEED_SLACK = 0.5  # Metres a second that a contact may add while it undoes an overlap.
+RUNNING_JUMP = math.hypot(WALK_SPEED, math.sqrt(2 * GRAVITY * 0.75))
+AXES = [axis * sign for axis in (FORWARD, LEFT, UP) for sign in (CORE, -CORE)]
+SPINE = [UP * 0.1, UP * 0.55]
+
+
+class Foul(AssertionError):
+    pass
+
+
+class Referee:
+    def __init__(self, level, first):
+        self._solid = level.solid
+        self._last = first
+        self._lagging = 0
+        # These add speed by design. Their own tests say how much.
+        self._powered = any(entity.type in ("launcher", "platform") for entity in level.entities)
+
+    def watch(self, now):
+        last, self._last = self._last, now
+        faults = [*self._in_rock(last, now), *self._eye(last, now), *self._speeds(last, now)]
+        faults += [f"rescue: {event.fields['body']}" for event in now.events if event.type == "rescue"]
+        if faults:
+            raise Foul(f"{faults[0]}, in tick {now.tick}")
+
+    def _in_rock(self, last, now):
+        if self._is_rock(now, now.player.eye, 1e-4):
+            yield f"eye in rock: at {now.player.eye}"
+        center = now.player.center
+        if center != last.player.center:
+            points = [center + height + axis for height in SPINE for axis in AXES]
+            if any(self._is_rock(now, point, 1.0) for point in points):
+                yield f"player in rock: at {center}"
+        for name, cube in now.cubes.items():
+            moved = name not in last.cubes or glm.distance(cube.position, last.cubes[name].position) > 1e-3
+            if moved and any(self._is_rock(now, cube.position + axis, CORE + 0.01) for axis in AXES):
+                yield f"cube in rock: {name} at {cube.position}"
+
+    def _is_rock(self, now, point, mouth_depth):
+        if not all(map(math.isfinite, point)):
+            return True
+        if not self._solid.contains(point):
+            return False
+        for link in now.links:
+            local = link.entry.local(point)
+            if -mouth_depth - 0.003 <= local.x <= 0.003 and link.entry.covers(local, mouth_depth / 2):
+                return local.x < -0.003 and self._solid.contains(link.point(point)) and link.entry.covers(local)
+        return True
+
+    def _eye(self, last, now):
+        before, after = last.player, now.player
+        if set(last.links) - set(now.links) or any(event.type == "death" for event in now.events):
+            self._lagging = 0
+            return
+        reach = max(glm.length(before.velocity), glm.length(after.velocity)) * TICK + EYE_SLACK
+        eye, view = before.eye, before.view
+        for link in after.eye_crossed:
+            if min(link.entry.radius(link.entry.local(eye)), link.exit.radius(link.exit.local(after.eye))) > 1:
+                yield "eye outside the ellipse: as it crosses"
+            eye, view = link.point(eye), link.orientation(view)
+        if glm.distance(eye, after.eye) > reach or len(after.eye_crossed) > 1:
+            yield f"eye jumps: by {glm.distance(eye, after.eye):.3f} m"
+        if glm.dot(view * FORWARD, after.forward) > 0.9999:  # Otherwise the player turned.
+            roll = math.degrees(math.acos(min(1.0, glm.dot(view * UP, after.up))))
+            if roll > FASTEST_ROLL and max(abs(before.pitch), abs(after.pitch)) < 80:
+                yield f"camera snaps: by {roll:.1f} degrees"
+        head = after.center + UP * 0.75
+        for link in after.eye_links:
+            head = link.point(head)
+        self._lagging = self._lagging + 1 if glm.distance(head, after.eye) > 0.5 and not after.crossed else 0
+        if self._lagging > LONGEST_LAG:
+            yield f"eye left behind: by {glm.distance(head, after.eye):.2f} m"
+
+    def _speeds(self, last, now):
+        bodies = {"player": (last.player, now.player)}
+        bodies |= {name: (last.cubes[name], cube) for name, cube in now.cubes.items() if name in last.cubes}
+        for name, (before, after) in bodies.items():
+            speed = glm.length(after.velocity)
+            if speed > TOP_SPEED + 1e-6:
+                yield f"too fast: {name} at {speed:.1f} m/s"
+            allowed = _vigour(before) + GRAVITY * TICK + SPEED_SLACK
+            if speed <= allowed or after.jumped_to or self._powered:
+                continue
+            if name == "player":
+                allowed = max(
+                    allowed, RUNNING_JUMP + SPEED_SLACK, math.hypot(allowed, RUNNING_JUMP) * (not after.grounded)
+                )
+            elif name in (last.player.holding, now.player.holding):
+                allowed += 5 + 150 * TICK
+            for other, (other_before, other_after) in bodies.items():
+                if other != name and _can_touch(last, _place(before), _place(other_before)):
+                    driven = other == "player" or other in (last.player.holding, now.player.holding)
+                    allowed += 2 * max(_vigour(other_before), _vigour(other_after)) + 2 * driven
+            if any(link.exit.normal.z > 0.69 for link in after.crossed):
+                allowed = math.hypot(allowed, 6.1)
+            if speed > allowed:
+                yield f"speed from nowhere: {name} from {glm.length(before.velocity):.2f} to {speed:.2f} m/s"
+
+
+def _place(body):
+    return body.center if hasattr(body, "center") else body.position
+
+
+def _vigour(body):
+    """Its speed if all of its energy went into going straight."""
+    return math.sqrt(glm.length2(body.velocity) + 0.06 * glm.length2(getattr(body, "spin", glm.dvec3())))
+
+
+def _can_touch(snapshot, first, second):
+    return any(glm.distance(each, second) < 2.2 for each in [first, *(link.point(first) for link in snapshot.links)])

@@ -1,0 +1,141 @@
+"""Random rooms played by a restless player, with a referee watching every tick. A seed names one whole game."""
+
+import math
+import random
+from collections import Counter
+
+from pyglm import glm
+
+from portal_game.geometry.vectors import UP, Vector, look_angles
+from portal_game.level.dimensions import TICKS_PER_SECOND
+from portal_game.level.loading import level_from_data
+from portal_game.sim.command import Command
+from portal_game.sim.placement import Placer
+from portal_game.sim.world import World
+from tests.support.rules import Referee
+from tests.support.scenes import block, cube, end, level, pair, room
+
+GAME_SECONDS = 40
+
+
+def random_level(dice):
+    half_x, half_y, height = dice.uniform(2.2, 5), dice.uniform(2.2, 5), dice.choice([3.2, 4.5, 6, 9, 25])
+    brushes = [room([-half_x, -half_y, 0], [half_x, half_y, height])]
+    for _ in range(dice.randint(0, 4)):
+        place = [dice.uniform(-half_x, half_x), dice.uniform(-half_y, half_y), 0]
+        brushes.append(_furniture(dice, place, dice.choice([0, 90, dice.uniform(0, 360)]), height))
+    solid = level_from_data(level([*brushes, room([50, 50, 0], [52, 52, 3])], at=(51, 51, 0))).solid
+
+    taken = []
+
+    def open_spot():
+        around = [Vector(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.95, 0, 0.95)]
+        for _ in range(500):
+            spot = Vector(dice.uniform(-half_x, half_x), dice.uniform(-half_y, half_y), dice.uniform(1, height - 1))
+            clear = not solid.contains(spot) and not any(solid.ray(spot, glm.normalize(a), 1.2) for a in around)
+            if clear and all(glm.distance(spot, other) > 1.3 for other in taken):
+                return spot
+        return None
+
+    start = open_spot()
+    if start is None:
+        return random_level(dice)
+    taken.append(start)
+    entities = []
+    for number in range(dice.randint(2, 4)):
+        if (spot := open_spot()) is not None:
+            taken.append(spot)
+            velocity = _direction(dice) * dice.choice([0, 5, 39])
+            entities.append(cube(spot, f"c{number}", velocity=velocity, rotation=[dice.uniform(0, 90) for _ in "xyz"]))
+    ends, placer = [], Placer(solid, [])
+    for _ in range(dice.choice([0, 0, 3, 5])):
+        hit = solid.ray(start, _direction(dice))
+        if hit.material == "panel" and (found := placer.place("", hit.point, hit.normal, _direction(dice), ends)):
+            ends.append(found)
+    for number, both in enumerate(zip(ends[::2], ends[1::2], strict=False)):
+        size = dice.choice([{}, {"size": [dice.uniform(0.9, 2), dice.uniform(1.2, 3)]}])
+        entities.append(pair(*(end(each.position, each.normal, up=each.up) for each in both), f"p{number}", **size))
+    return level(brushes, entities, at=start - UP * 0.9)
+
+
+def _furniture(dice, place, yaw, height):
+    width = dice.uniform(1.2, 3)
+    match dice.choice(["slope", "slope", "ledge", "step", "wall", "wall", "shelf", "post"]):
+        case "slope":
+            place[2] = dice.choice([dice.uniform(0, 1.5), dice.uniform(0, height)])
+            return block([-3, -width, -3], [3, width, 0], rotation=[0, dice.uniform(5, 150), yaw], position=place)
+        case "ledge":
+            size = [width, dice.uniform(1, 4), dice.uniform(0.4, 3)]
+        case "step":
+            size = [width, dice.uniform(1, 4), dice.uniform(0.02, 0.36)]
+        case "wall":
+            size = [dice.choice([0.01, 0.05, 0.15]), width, dice.choice([3, 4, height])]
+        case "shelf":
+            place[2], size = dice.uniform(0.5, height - 0.5), [width, dice.uniform(1.6, 3), 0.1]
+        case _:
+            size = [dice.uniform(0.1, 0.5), dice.uniform(0.1, 0.5), height]
+    return block([-size[0], -size[1], 0], size, rotation=[0, 0, yaw], position=place)
+
+
+def _direction(dice):
+    return glm.normalize(Vector(*(dice.gauss(0, 1) for _ in "xyz")))
+
+
+def restless_commands(dice, world):
+    """Runs at portals and cubes, jumps, carries, throws and fires, often from inside a portal."""
+    while True:
+        linked = world.snapshot.portals.keys() >= {"blue", "orange"}
+        plan = dice.choice(["portal"] * 4 + ["shoot"] * 4 + ["cube", "wander"]) if linked else "shoot"
+        yield from _shoot(dice, world.snapshot) if plan == "shoot" else _run(dice, world, plan)
+
+
+def _shoot(dice, now):
+    """Mostly under a cube or the player's own feet, so that things keep falling through."""
+    under = [cube.position for cube in now.cubes.values()] + [now.player.center]
+    spot = dice.choice(under) + UP * dice.choice([-0.3, -0.3, -0.3, 4]) + _direction(dice) * dice.uniform(0, 0.8)
+    look = look_angles(spot - now.player.eye) if dice.random() < 0.6 else (dice.uniform(-180, 180), dice.gauss(0, 25))
+    yield Command(look=look, fire=dice.choice(["blue", "orange"]))
+
+
+def _run(dice, world, plan):
+    now = world.snapshot
+    nearest = sorted(now.links, key=lambda link: glm.distance(link.entry.position, now.player.center))
+    target = dice.choice(nearest[:1] * 2 + nearest).entry.world(Vector(0, dice.uniform(-1, 1), dice.uniform(-1.5, 1)))
+    name = dice.choice(sorted(now.cubes)) if now.cubes and plan == "cube" else None
+    stick = dice.choice([(1, 0)] * 6 + [(1, 1), (0.3, 0), (-1, 0), (0, 0)])
+    turn = (dice.gauss(0, 3), dice.gauss(0, 0.5))
+    for _ in range(dice.randint(20, 160)):
+        player = world.snapshot.player
+        if name and not player.holding:
+            target = world.snapshot.cubes[name].position
+        look = look_angles(target - player.eye) if plan != "wander" else None
+        if look and stick[0] < 0:
+            look = (math.remainder(look[0] + 180, 360), 0.0)
+        use = dice.random() < (0.1 if not player.holding else 0.002)
+        jump, throw = dice.random() < 0.01, dice.random() < 0.002
+        yield Command(stick, look, (0, 0) if look else turn, jump=jump, use=use, throw=throw)
+        if world.snapshot.player.crossed:
+            plan, turn = "wander", (0, 0)
+
+
+def play_game(seed, seconds=GAME_SECONDS, watch=None):
+    """Counts what happened. Raises Foul at the first tick that breaks a rule."""
+    dice = random.Random(seed)
+    compiled = level_from_data(random_level(dice))
+    counts = Counter(games=1)
+    with World(compiled) as world:
+        referee = Referee(compiled, world.snapshot)
+        for _, command in zip(range(round(seconds * TICKS_PER_SECOND)), restless_commands(dice, world), strict=False):
+            snapshot = world.step(command)
+            if watch:
+                watch(world, command)
+            referee.watch(snapshot)
+            counts["ticks"] += 1
+            counts.update(_kind(event) for event in snapshot.events)
+    return counts
+
+
+def _kind(event):
+    if event.type == "teleport":
+        return "player crossings" if event.fields["body"] == "player" else "cube crossings"
+    return {"portal_placed": "portals placed", "shot_failed": "shots failed", "grab": "grabs"}.get(event.type, "other")
