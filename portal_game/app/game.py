@@ -172,7 +172,7 @@ class Game:
             self.menu.handle(event)
             self._input.discard()  # The click that closes a menu is not a shot.
         elif isinstance(event, FocusLost) and not self.scripted:
-            self.menu.open(self._pages.pause)
+            self.menu.open(self._pages.away)
         elif isinstance(event, Press) and not event.repeat:
             self._press(event.control, action)
         if not self.menu.dragging:

@@ -51,6 +51,7 @@ def collection_by_hand() -> Iterator[None]:
     try:
         yield
     finally:
+        gc.unfreeze()
         gc.enable()
 
 
@@ -60,4 +61,7 @@ def collect_young() -> None:
 
 
 def collect_all() -> None:
+    """What is alive at the first call, the libraries above all, is never looked at again. Later calls are quick."""
     gc.collect()
+    if not gc.get_freeze_count():
+        gc.freeze()

@@ -17,6 +17,7 @@ from portal_game.app.theme import (
     TEXT,
     WARM,
     clock_text,
+    draw_prompt_bar,
     draw_prompts,
     prompts_width,
 )
@@ -33,6 +34,8 @@ TITLE_SECONDS = 4.5
 def draw_screen(size: tuple[int, int], game: Game, snapshot: Snapshot, frame_times: FrameTimes) -> Canvas:
     pixels = Canvas(size)
     canvas = in_design_units(pixels)
+    if "readout" in game.workshop.on:
+        draw_readout(canvas, game.attempt.level, game.attempt.world.sight())
     if game.menu.is_open:
         draw_menu(canvas, game.menu, game.using_pad)
     elif game.campaign.result:
@@ -55,16 +58,12 @@ def _play(canvas: Canvas, game: Game, snapshot: Snapshot) -> None:
         colors=PORTAL_PALETTES[palette].colors,
         shape_cue=palette != "standard",
     )
-    if "readout" in game.workshop.on:
-        draw_readout(canvas, game.attempt.level, sight)
     if game.attempt.from_start:
         _cover(canvas, INK, 1 - snapshot.time / FADE_IN_SECONDS)
         _title(canvas, game, min(1.0, snapshot.time / FADE_IN_SECONDS, TITLE_SECONDS - snapshot.time))
     _cover(canvas, DEATH_COLOR, 1 - max(0.0, (snapshot.time - snapshot.died_at) / DEATH_FADE_SECONDS) ** 2)
     if not game.scripted and (prompts := _prompts(game, snapshot, sight.usable)):
-        width, middle = prompts_width(canvas, prompts), canvas.height - 44
-        canvas.rectangle(((canvas.width - width) / 2 - 14, middle - 20), (width + 28, 40), faded(PANEL, 0.8), radius=9)
-        draw_prompts(canvas, ((canvas.width - width) / 2, middle), prompts)
+        draw_prompt_bar(canvas, prompts)
 
 
 def _cover(canvas: Canvas, color: tuple[float, ...], opacity: float) -> None:

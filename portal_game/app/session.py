@@ -8,7 +8,7 @@ import threading
 import time
 
 from portal_game.app.game import Game
-from portal_game.app.pacing import FrameCap, collect_all, collect_young, collection_by_hand
+from portal_game.app.pacing import FrameCap, collect_all, collect_young
 from portal_game.app.replays import save_replay
 from portal_game.app.sound.device import Device
 from portal_game.app.sound.recipes import RECIPES, samples
@@ -33,9 +33,14 @@ def play(game: Game, size: tuple[int, int]) -> None:
             cleanup.callback(Device(game.mixer).close)
         except MachineError as error:
             game.notices.say(str(error))
+
+        def stop(number: int, _: object) -> None:
+            """Ends after this frame, with all saved. A second signal ends it at once."""
+            signal.signal(number, signal.SIG_DFL)
+            game.quit()
+
         for number in (signal.SIGINT, signal.SIGTERM):
-            cleanup.callback(signal.signal, number, signal.signal(number, lambda *_: game.quit()))
-        cleanup.enter_context(collection_by_hand())
+            cleanup.callback(signal.signal, number, signal.signal(number, stop))
         try:
             _loop(game, window, view)
         except GameError:
@@ -57,12 +62,12 @@ def _loop(game: Game, window: Window, view: View) -> None:
         view.draw(window.screen())
         window.show_frame()
         if scene is None:
-            view.warm_up()
             make_sounds.start()
         if scene != (scene := (game.attempt, game.playing)):
             window.title = _title(game)
             collect_all()
         collect_young()
+        view.warm_up()
         busy = time.perf_counter() - started
         idle_rate = 0 if game.playing else MENU_RATE if window.focused else BACKGROUND_RATE
         cap.wait(min(filter(None, (game.preferences.settings.frame_cap, idle_rate)), default=0))

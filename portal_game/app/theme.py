@@ -56,11 +56,20 @@ def draw_prompts(canvas: Canvas, start: Point, prompts: list[tuple[str, str]], o
     """A row of key caps, each with what it does."""
     left, middle = start
     for key, meaning in prompts:
-        left += draw_key(canvas, left, middle, key, faded(TEXT, opacity)) + _KEY_PADDING
+        if key:
+            left += draw_key(canvas, left, middle, key, faded(TEXT, opacity)) + _KEY_PADDING
         left += canvas.text((left, middle), meaning, _PROMPT_SIZE, faded(TEXT, 0.85 * opacity), anchor="left")[0]
         left += _PROMPT_GAP
 
 
+def draw_prompt_bar(canvas: Canvas, prompts: list[tuple[str, str]]) -> None:
+    """On a plate at the foot of the screen."""
+    width, middle = prompts_width(canvas, prompts), canvas.height - 44
+    left = (canvas.width - width) / 2
+    canvas.rectangle((left - 14, middle - 20), (width + 28, 40), faded(PANEL, 0.9), radius=9)
+    draw_prompts(canvas, (left, middle), prompts)
+
+
 def prompts_width(canvas: Canvas, prompts: list[tuple[str, str]]) -> float:
-    widths = (key_width(canvas, key) + _KEY_PADDING + canvas.measure(text, _PROMPT_SIZE)[0] for key, text in prompts)
-    return sum(widths) + _PROMPT_GAP * (len(prompts) - 1)
+    keys = sum(key_width(canvas, key) + _KEY_PADDING for key, _ in prompts if key)
+    return keys + sum(canvas.measure(text, _PROMPT_SIZE)[0] for _, text in prompts) + _PROMPT_GAP * (len(prompts) - 1)

@@ -27,11 +27,16 @@ class View:
         self._game = game
         self._renderer = Renderer(context)
         self._level: CompiledLevel | None = None
+        self._warmed: str | None = None
         self._frame_times = FrameTimes()
         software = is_software(context)
         self._governor = Governor(software)
         if software and game.preferences.settings.quality == "auto":
             self._announce("There is no GPU to draw with")
+
+    @property
+    def baked(self) -> bool:
+        return self._renderer.baked
 
     def draw(self, target: moderngl.Framebuffer) -> None:
         game = self._game
@@ -47,18 +52,26 @@ class View:
             game.notices.say(_save_screenshot(target), topic="screenshot")
 
     def warm_up(self) -> None:
-        """Does now what would otherwise stall the first shot."""
-        self._renderer.warm_up(self._options(1))
+        """Call between frames. Once for each quality, it does what would otherwise stall the next shot."""
+        if self._warmed != self._grade.preset:
+            self._warmed = self._grade.preset
+            self._renderer.warm_up(self._options(1))
 
     def took(self, whole_seconds: float, busy_seconds: float) -> None:
         """The time of the last frame, with and without the wait for the frame cap."""
         self._frame_times.add(whole_seconds)
         automatic = self._game.preferences.settings.quality == "auto"
-        if automatic and self._game.playing and self._governor.slowed_by(busy_seconds):
+        # Baking the light slows frames too, but only for a while.
+        if automatic and self._game.playing and self.baked and self._governor.slowed_by(busy_seconds):
             self._announce("Frames are coming slowly")
 
     def release(self) -> None:
         self._renderer.release()
+
+    @property
+    def _grade(self) -> Grade:
+        quality = self._game.preferences.settings.quality
+        return self._governor.grade if quality == "auto" else Grade(quality)
 
     def _announce(self, reason: str) -> None:
         message = f"{reason}, so the game has picked {self._governor.grade}. Settings can change that."
@@ -67,12 +80,11 @@ class View:
     def _options(self, height: int) -> Options:
         game = self._game
         settings, switched_on = game.preferences.settings, game.workshop.on
-        grade = self._governor.grade if settings.quality == "auto" else Grade(settings.quality)
         return Options(
             fov=settings.fov,
             depth=settings.depth,
             hidden=Layer.GUN if game.at_title else Layer.NONE,
-            quality=grade.quality(height),
+            quality=self._grade.quality(height),
             portal_colors=PORTAL_PALETTES[settings.portal_colors].colors,
             shape_cue=settings.portal_colors != "standard",
             bob=settings.bob,

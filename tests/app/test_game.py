@@ -57,8 +57,10 @@ def test_the_title_offers_to_go_on_and_the_list_has_best_times(start, shipped):
     assert hands.game.campaign.chamber.key == "sandbox"
 
 
-@pytest.mark.parametrize("event", [Press("escape"), Press("pad_start"), FocusLost()])
-def test_pausing_stops_time_and_resuming_goes_on_from_there(start, level, event):
+@pytest.mark.parametrize(
+    ("event", "resume"), [(Press("escape"), "escape"), (Press("pad_start"), "pad_a"), (FocusLost(), "mouse_left")]
+)
+def test_pausing_stops_time_and_resuming_goes_on_from_there(start, level, event, resume):
     hands = start(level)
     hands.send(Press("w"))
     hands.send(event)
@@ -67,7 +69,7 @@ def test_pausing_stops_time_and_resuming_goes_on_from_there(start, level, event)
     hands.wait(1)
     assert "Paused" in hands.words
     assert hands.game.attempt.ticks == ticks
-    hands.tap("escape")
+    hands.tap(resume)
     hands.wait(0.2)
     assert 23 <= hands.game.attempt.ticks - ticks <= 26
     assert (hands.player.yaw, hands.player.velocity.x) == pytest.approx((0, 0), abs=0.01)

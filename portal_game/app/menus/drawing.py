@@ -5,7 +5,18 @@ from __future__ import annotations
 from portal_game.app.menus.layout import CONTROL_WIDTH, LEFT, TAB_WIDTH, Layout
 from portal_game.app.menus.menu import Menu
 from portal_game.app.menus.rows import Binding, Button, Choice, Page, Row, Slider
-from portal_game.app.theme import ACCENT, INK, LINE, QUIET, TEXT, WARM, draw_key, draw_prompts, key_width
+from portal_game.app.theme import (
+    ACCENT,
+    INK,
+    LINE,
+    QUIET,
+    TEXT,
+    WARM,
+    draw_key,
+    draw_prompt_bar,
+    draw_prompts,
+    key_width,
+)
 from portal_game.render.ui.canvas import Canvas, Color, faded
 
 _PADDING = 18.0
@@ -17,6 +28,11 @@ def draw_menu(canvas: Canvas, menu: Menu, pad: bool) -> None:
     menu.fit(canvas)
     place = menu.place
     page = place.build()
+    if page.bare:
+        draw_prompt_bar(
+            canvas, [("", page.title), ("A" if pad else "Click", "Resume"), ("Start" if pad else "Esc", "Menu")]
+        )
+        return
     layout = Layout.of(page, canvas.height)
     _shade(canvas, layout.right - 40)
     _heading(canvas, page, layout)

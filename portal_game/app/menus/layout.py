@@ -47,6 +47,8 @@ class Layout:
 
     def shown(self, page: Page, scroll: int) -> dict[int, float]:
         """The top of each row that is in view, by its index."""
+        if page.bare:
+            return {}
         first = int(page.tabs) + scroll
         indices = range(first, min(len(page.rows), first + self.most_rows))
         tops = {index: self.first_row + (index - first) * self.row_height for index in indices}

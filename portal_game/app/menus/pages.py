@@ -26,7 +26,8 @@ class Pages:
 
     def title(self) -> Page:
         begun = self._campaign.progress.value.chamber == self._campaign.chamber.key
-        start = Button("Continue" if begun else "Start", self._place(), self._menu.close)
+        detail = f"Chamber {self._campaign.chamber.number}" if begun else ""
+        start = Button("Continue" if begun else "Start", self._place(), self._menu.close, detail)
         rows = [start, *self._common]
         return Page("Portal Game", "The shortest way is through the wall.", rows, large=True, click_beside=start.action)
 
@@ -34,6 +35,11 @@ class Pages:
         resume = self._menu.close
         rows = [Button("Resume", "", resume), Button("Restart chamber", "", self._restart), *self._common]
         return Page("Paused", self._place(), rows, large=True, leave=resume, click_beside=resume)
+
+    def away(self) -> Page:
+        """For when another window has the focus. A designer with an editor beside the game must see the chamber."""
+        resume = self._menu.close
+        return Page("Paused", "", [Button("Resume", "", resume)], bare=True, leave=self._to_pause, click_beside=resume)
 
     def ending(self) -> Page:
         chambers, records = self._campaign.playlist.in_order, self._campaign.progress.value.best
@@ -64,6 +70,10 @@ class Pages:
         chamber = self._campaign.chamber
         title = self._campaign.attempt.level.title or chamber.listing.name
         return f"Chamber {chamber.number}: {title}" if chamber.number else title
+
+    def _to_pause(self) -> None:
+        self._menu.close()
+        self._menu.open(self.pause)
 
     def _restart(self) -> None:
         self._campaign.restart()

@@ -82,6 +82,7 @@ class Page:
     subtitle: str
     rows: Sequence[Row]
     large: bool = False  # A few large buttons under the game's mark, rather than a close list.
+    bare: bool = False  # Only a small label shows, and the picture stays clear. Enter works on the first row.
     tabs: bool = False  # The first row is a `Choice`, shown as tabs.
     start: int = 0  # The row selected when it opens.
     leave: Callable[[], object] | None = None  # What Esc does on a page that has none under it.

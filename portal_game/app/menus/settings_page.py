@@ -78,7 +78,7 @@ class SettingsPage:
             self._choice(
                 "portal_colors", "Portal colours", "For colour blindness. The two then also differ in shape.", _PALETTES
             ),
-            self._slider("bob", "Bob", "How much the gun sways as you walk.", _TWENTIETHS),
+            self._slider("bob", "Bob", "How much the view and the gun sway as you walk.", _TWENTIETHS),
             self._slider("righting", "Camera righting", "How fast the view turns upright after a portal.", rates),
             self._choice("funnel", "Funnelling", "Guides a fall into the floor portal that you look at."),
         ]

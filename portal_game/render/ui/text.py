@@ -22,6 +22,7 @@ WIDEST_WORD = 1500  # Pixels. A wider one is set letter by letter.
 LONGEST_TEXT = 2000  # Characters. More than a screen shows; the rest is cut, so that no level can stall a frame.
 LINE_SPACING = 1.3  # Ems from one baseline to the next.
 CAP_HEIGHT = 0.66  # Ems.
+SPACE_WIDTH = 0.25  # Ems. The font's own is so narrow that words run together once they are set on whole pixels.
 
 _FILES = {"light": "Light", "regular": "Regular", "bold": "Semibold"}
 
@@ -63,7 +64,7 @@ def _printable(text: str) -> str:
 def lay_out(text: str, font: Font, width: float | None = None) -> tuple[Line, ...]:
     """Breaks `text` at its newlines, and wherever else it must to stay within `width`."""
     limit = float("inf") if width is None else width
-    space = _advance(" ", font)
+    space = font.size * SPACE_WIDTH
     lines = []
     for paragraph in _printable(text).split("\n"):
         words: list[tuple[str, float]] = []

@@ -1,0 +1,97 @@
+"""Drawing the game: what the settings and keys change, the quality it picks, and that nothing piles up."""
+
+import gc
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from portal_game.app.pacing import collect_all, collect_young, collection_by_hand
+from portal_game.app.quality import GRADES, Governor
+from portal_game.app.sound.synthesis import RATE
+from portal_game.app.view import View, read_picture
+from portal_game.render.context import headless_context
+
+OURS = ("portal_game", "moderngl")
+
+
+@pytest.fixture
+def watch():
+    """Gives a function that draws the game of some hands and returns the picture."""
+    context = headless_context()
+    target = context.simple_framebuffer((128, 72))
+    views = []
+
+    def watch(hands):
+        views.append(view := View(context, hands.game))
+
+        def look():
+            hands.game.notices.shown.clear()
+            view.draw(target)
+            return np.asarray(read_picture(target), int)
+
+        return look, view
+
+    yield watch
+    for view in views:
+        view.release()
+    context.release()
+
+
+def test_settings_and_overlay_keys_change_the_next_frame(start, level, watch):
+    hands = start(level)
+    look, view = watch(hands)
+    hands.open_portals()
+    hands.wait(5)
+    while not view.baked:
+        look()
+    plain, preferences = look(), hands.game.preferences
+    for name, value in {"fov": 100, "quality": "high", "portal_colors": "blue_yellow"}.items():
+        old = getattr(preferences.settings, name)
+        preferences.change(**{name: value})
+        assert np.abs(look() - plain).max() > 30, name
+        preferences.change(**{name: old})
+        assert np.array_equal(look(), plain)
+    for key in ("f2", "f6"):
+        hands.tap(key)
+        assert np.abs(look() - plain).mean() > 1, key
+        hands.tap(key)
+
+
+def test_a_slow_machine_steps_down_until_it_keeps_up_and_a_stall_does_not_count():
+    governor = Governor(software=False)
+    assert not any(governor.slowed_by(seconds) for seconds in [1 / 60] * 200 + [3] + [1 / 30] * 200)
+    for _ in range(1000):
+        governor.slowed_by(0.01 if governor.grade.preset == "low" else 0.05)
+    assert governor.grade == next(grade for grade in GRADES if grade.preset == "low")
+    for _ in range(1000):
+        governor.slowed_by(1)
+    assert governor.grade == GRADES[-1]
+    assert governor.grade.quality(2000).scale == 0.1
+    assert Governor(software=True).grade.preset == "low"
+
+
+def test_level_loads_leave_nothing_behind_and_play_starts_no_full_collection(start, level, watch):
+    hands = start(level)
+    look, _ = watch(hands)
+    generations, counts = set(), []
+
+    def note(phase, details):
+        generations.add(details["generation"])
+
+    with collection_by_hand():
+        for _ in range(12):
+            hands.game.campaign.enter(hands.game.campaign.chamber)
+            collect_all()
+            counts.append(
+                Counter(type(each) for each in gc.get_objects() if str(type(each).__module__).startswith(OURS))
+            )
+            gc.callbacks.append(note)
+            hands.open_portals()
+            look()
+            collect_young()
+            hands.game.mixer.mix(2 * RATE)
+            gc.callbacks.remove(note)
+    assert generations == {0}
+    assert counts[3]
+    assert not counts[-1] - counts[3]
