@@ -56,7 +56,7 @@ class Carrier:
         self.cube, self._cut_off = cube, 0
         self.route = reduce(after_follower_crossed, from_eye, self._eye.route)
         cube.held = True
-        self._space.ghosts.add(cube)  # It can never lift the player, nor be crushed against them.
+        self._space.make_ghost(cube)  # It can never lift the player, nor be crushed against them.
 
     def release(self, thrown: bool = False) -> None:
         if not (cube := self.cube):

@@ -55,7 +55,7 @@ def _carried(orientation: Rotation, links: tuple[Link, ...] | list[Link]) -> Rot
 
 
 def _cube(before: CubeState | None, after: CubeState, fraction: float) -> CubeState:
-    if before is None or after.jumped_to:
+    if before is None or before is after or after.jumped_to:
         return after
     position, back = _point(before.position, after.position, after.crossed, fraction)
     orientation = glm.slerp(_carried(before.orientation, after.crossed), after.orientation, fraction)

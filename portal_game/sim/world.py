@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,6 +13,7 @@ from portal_game.level.dimensions import CENTER_HEIGHT, TICK
 from portal_game.sim.circuit import Circuit
 from portal_game.sim.command import Command
 from portal_game.sim.fixtures import Handle
+from portal_game.sim.physics.bodies import CubeBody
 from portal_game.sim.rays import CubeTarget
 from portal_game.sim.reloading import carry_over as _carry_over
 from portal_game.sim.snapshot import CubeState, PlayerState, Snapshot
@@ -43,7 +45,7 @@ class World:
         self._start(0)
         if carry_over:
             _carry_over(carry_over, self._stage)
-        self._snapshot = self._take_snapshot()
+        self._snapshot = self._take_snapshot({})
 
     def __enter__(self) -> Self:
         return self
@@ -72,7 +74,7 @@ class World:
             stage.announce("complete")
         if stage.dead and not stage.complete:
             self._die()
-        self._snapshot = self._take_snapshot()
+        self._snapshot = self._take_snapshot(self._snapshot.cubes)
         return self._snapshot
 
     def sight(self) -> Sight:
@@ -109,7 +111,7 @@ class World:
             self._start(old.tick)
             self._stage.events = old.events
 
-    def _take_snapshot(self) -> Snapshot:
+    def _take_snapshot(self, known: Mapping[str, CubeState]) -> Snapshot:
         stage = self._stage
         body, time, held = stage.space.player, stage.tick * TICK, stage.carrier.cube
         snapshot = Snapshot(
@@ -131,19 +133,7 @@ class World:
                 holding=held.name if held else None,
                 gun=stage.gun.kind,
             ),
-            cubes={
-                name: CubeState(
-                    cube.position,
-                    cube.orientation,
-                    cube.velocity,
-                    cube.spin,
-                    cube.kind,
-                    cube.crossed,
-                    cube.jumped,
-                    cube.supported,
-                )
-                for name, cube in stage.space.cubes.items()
-            },
+            cubes={name: _cube_state(cube, known.get(name)) for name, cube in stage.space.cubes.items()},
             portals=stage.portals.states,
             closing=stage.portals.closing(time),
             shots=stage.gun.shots(time),
@@ -158,3 +148,13 @@ class World:
         for each in stage.space.bodies:
             each.jumped = False
         return snapshot
+
+
+def _cube_state(cube: CubeBody, last: CubeState | None) -> CubeState:
+    """`last` itself, for a cube that lies still."""
+    still = last and last.position is cube.position and last.velocity is cube.velocity and not last.crossed
+    if last and still and last.jumped_to == cube.jumped and last.supported == cube.supported:
+        return last
+    return CubeState(
+        cube.position, cube.orientation, cube.velocity, cube.spin, cube.kind, cube.crossed, cube.jumped, cube.supported
+    )

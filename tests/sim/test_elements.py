@@ -1,5 +1,7 @@
 """What each puzzle element does, by itself and through a portal."""
 
+from itertools import pairwise
+
 import pytest
 from pyglm import glm
 
@@ -94,7 +96,7 @@ def test_a_latch_holds_until_its_reset():
 
 def test_a_loop_of_relays_blinks():
     run = play(scene(element("relay", "r", when={"not": "r"}, delay=0.5)), {"wait": 3})
-    assert 5 <= sum(a.active != b.active for a, b in zip(run, run[1:], strict=False)) <= 6
+    assert 5 <= sum(a.active != b.active for a, b in pairwise(run)) <= 6
 
 
 def door(position, yaw=0):

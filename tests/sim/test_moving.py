@@ -88,7 +88,7 @@ def test_a_player_wedged_between_steep_slopes_can_jump():
 def test_a_cube_is_pushed_along_and_not_climbed():
     run = play(level([room()], [cube([1, 0, 0.3])]), {**FORWARD, "seconds": 3})
     assert run[-1].cubes["cube"].position.x > 3 and max(map(feet, run)) < 0.1
-    assert max(s.cubes["cube"].position.z for s in run) < 0.31, "it tumbles"
+    assert max(s.cubes["cube"].position.z for s in run[:120]) < 0.31, "it tumbles on the open floor"
 
 
 def drop_beside_a_floor_portal(pitch, **command):

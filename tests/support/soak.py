@@ -81,12 +81,12 @@ def _direction(dice):
     return glm.normalize(Vector(*(dice.gauss(0, 1) for _ in "xyz")))
 
 
-def restless_commands(dice, world):
+def restless_commands(dice, world, longest_run=160):
     """Runs at portals and cubes, jumps, carries, throws and fires, often from inside a portal."""
     while True:
         linked = world.snapshot.portals.keys() >= {"blue", "orange"}
         plan = dice.choice(["portal"] * 4 + ["shoot"] * 4 + ["cube", "wander"]) if linked else "shoot"
-        yield from _shoot(dice, world.snapshot) if plan == "shoot" else _run(dice, world, plan)
+        yield from _shoot(dice, world.snapshot) if plan == "shoot" else _run(dice, world, plan, longest_run)
 
 
 def _shoot(dice, now):
@@ -97,14 +97,14 @@ def _shoot(dice, now):
     yield Command(look=look, fire=dice.choice(["blue", "orange"]))
 
 
-def _run(dice, world, plan):
+def _run(dice, world, plan, longest_run):
     now = world.snapshot
     nearest = sorted(now.links, key=lambda link: glm.distance(link.entry.position, now.player.center))
     target = dice.choice(nearest[:1] * 2 + nearest).entry.world(Vector(0, dice.uniform(-1, 1), dice.uniform(-1.5, 1)))
     name = dice.choice(sorted(now.cubes)) if now.cubes and plan == "cube" else None
     stick = dice.choice([(1, 0)] * 6 + [(1, 1), (0.3, 0), (-1, 0), (0, 0)])
     turn = (dice.gauss(0, 3), dice.gauss(0, 0.5))
-    for _ in range(dice.randint(20, 160)):
+    for _ in range(dice.randint(longest_run // 8, longest_run)):
         player = world.snapshot.player
         if name and not player.holding:
             target = world.snapshot.cubes[name].position

@@ -29,10 +29,11 @@ from portal_game.sim.physics.hulls import Hull
 PLAYER_MASS = 70.0  # Kilograms.
 CUBE_MASS = 15.0  # Kilograms.
 SLAB_MASS = 1e5  # Kilograms. A massless platform would not carry cubes.
-CUBE_FRICTION = 0.6
+CUBE_FRICTION = 0.5  # From 0.67 up, a cube that is pushed along trips over its own corners.
 # A plain box snags on the seams between flush hulls. This one rides on a sphere in each corner.
 CUBE_STUD_RADIUS = 0.1  # Metres.
 CUBE_INSET = 0.005  # Metres.
+TREMBLE = 2e-5  # Metres.
 
 FALL = UP * (-GRAVITY * TICK)  # What each step adds to every velocity.
 CUBE_HALF = CUBE_SIZE / 2
@@ -109,8 +110,9 @@ class Body:
         self._engine.set_motion(self.handle, velocity, self.spin)
 
     def read(self) -> None:
-        position, self.orientation, self.velocity, self.spin = self._engine.read(self.handle)
+        position, self.orientation = self._engine.pose(self.handle)
         self.position = position - self.build.offset
+        self.velocity, self.spin = self._engine.motion(self.handle)
 
     def extent(self, direction: Vector) -> float:
         """How far the whole body reaches from its centre along `direction`, which has length 1."""
@@ -148,6 +150,15 @@ class CubeBody(Body):
     kind = "plain"
     held = False
     supported = False  # Something other than a hand kept it from falling in the last step.
+
+    def read(self) -> None:
+        """A cube that only trembles keeps the very same `position`, which spares all further work on it."""
+        position, orientation = self._engine.pose(self.handle)
+        if glm.distance(position, self.position) < TREMBLE and glm.length(orientation - self.orientation) < TREMBLE:
+            self.velocity = self.spin = ZERO
+        else:
+            self.position, self.orientation = position, orientation
+            self.velocity, self.spin = self._engine.motion(self.handle)
 
     def extent(self, direction: Vector) -> float:
         local = glm.conjugate(self.orientation) * direction

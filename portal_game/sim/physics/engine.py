@@ -1,6 +1,7 @@
 """A typed face on one PyBullet client in DIRECT mode. It knows nothing of portals.
 
 Every body is made with maximal coordinates: PyBullet's default multibodies are several times slower, and damped.
+Vectors go in as `tuple(vector)`: PyGLM's own `to_tuple` leaks its floats.
 """
 
 from __future__ import annotations
@@ -88,7 +89,11 @@ class Engine:
         pybullet.stepSimulation(physicsClientId=self._client)
 
     def hull_shape(self, vertices: Array) -> int:
-        return self._shape(pybullet.GEOM_MESH, vertices=vertices.tolist())
+        points = vertices.tolist()
+        shape = self._shape(pybullet.GEOM_MESH, vertices=points)
+        for point in points:  # PyBullet never lets go of these lists.
+            point.clear()
+        return shape
 
     def box_shape(self, half: float) -> int:
         return self._shape(pybullet.GEOM_BOX, halfExtents=[half] * 3)
@@ -141,21 +146,24 @@ class Engine:
     def place(self, handle: int, position: Vector, orientation: Rotation = NO_ROTATION) -> None:
         """Also stops the body."""
         pybullet.resetBasePositionAndOrientation(
-            handle, position.to_tuple(), _quaternion(orientation), physicsClientId=self._client
+            handle, tuple(position), _quaternion(orientation), physicsClientId=self._client
         )
 
     def set_motion(self, handle: int, velocity: Vector, spin: Vector) -> None:
-        pybullet.resetBaseVelocity(handle, velocity.to_tuple(), spin.to_tuple(), physicsClientId=self._client)
+        pybullet.resetBaseVelocity(handle, tuple(velocity), tuple(spin), physicsClientId=self._client)
 
-    def read(self, handle: int) -> tuple[Vector, Rotation, Vector, Vector]:
-        """Position, orientation, velocity and spin."""
+    def pose(self, handle: int) -> tuple[Vector, Rotation]:
         position, (x, y, z, w) = pybullet.getBasePositionAndOrientation(handle, self._client)
+        return Vector(*position), Rotation(w, x, y, z)
+
+    def motion(self, handle: int) -> tuple[Vector, Vector]:
+        """Velocity and spin."""
         velocity, spin = pybullet.getBaseVelocity(handle, self._client)
-        return Vector(*position), Rotation(w, x, y, z), Vector(*velocity), Vector(*spin)
+        return Vector(*velocity), Vector(*spin)
 
     def nearby(self, low: Vector, high: Vector, group: int) -> list[int]:
         """The bodies of `group` whose bounds meet a box."""
-        found = pybullet.getOverlappingObjects(low.to_tuple(), high.to_tuple(), self._client) or ()
+        found = pybullet.getOverlappingObjects(tuple(low), tuple(high), self._client) or ()
         return sorted({handle for handle, _ in found if self._filters[handle][0] & group})
 
     def contact(self, shape: int, position: Vector, orientation: Rotation, other: int, within: float) -> Contact | None:
@@ -165,7 +173,7 @@ class Engine:
             other,
             within,
             collisionShapeA=shape,
-            collisionShapePositionA=position.to_tuple(),
+            collisionShapePositionA=tuple(position),
             collisionShapeOrientationA=_quaternion(orientation),
             physicsClientId=self._client,
         )
@@ -183,10 +191,10 @@ class Engine:
             -1,
             max(within, 0.0),
             collisionShapeA=shape,
-            collisionShapePositionA=position.to_tuple(),
+            collisionShapePositionA=tuple(position),
             collisionShapeOrientationA=_quaternion(orientation),
             collisionShapeB=other,
-            collisionShapePositionB=other_position.to_tuple(),
+            collisionShapePositionB=tuple(other_position),
             physicsClientId=self._client,
         )
         return any(point[8] < within for point in points)
@@ -194,8 +202,8 @@ class Engine:
     def cast(self, starts: Sequence[Vector], offset: Vector, group: int) -> list[RayHit]:
         """What parallel rays hit among `group`. Only bodies whose mask has bit 0 can be hit."""
         results = pybullet.rayTestBatch(
-            [start.to_tuple() for start in starts],
-            [(start + offset).to_tuple() for start in starts],
+            [tuple(start) for start in starts],
+            [tuple(start + offset) for start in starts],
             collisionFilterMask=group,
             physicsClientId=self._client,
         )

@@ -16,11 +16,14 @@ from portal_game.sim.physics.bodies import CUBE_MASS, PLAYER_MASS, CubeBody, Pla
 from portal_game.sim.physics.engine import Engine
 
 REACH = 1.4  # Metres between centres, beyond which the two cannot touch within a tick.
+SLOWEST = 0.01  # Metres a second.
 ARMS = 0.04  # Metres ahead of the capsule at which the push begins.
 
 
 def push_cubes(engine: Engine, player: PlayerBody, cubes: Iterable[CubeBody]) -> None:
     """Share the speed at which the player closes on each cube, here or through a portal, as a soft collision would."""
+    if glm.length(level_part(player.velocity)) < SLOWEST:
+        return
     for cube in cubes:
         if glm.distance(cube.position, player.position) < REACH and not _walled_off(player, cube):
             _push(engine, player, cube, None)

@@ -113,21 +113,23 @@ class Space:
             self._hold_back(self.player)  # First, so that a push cannot reach through a wall.
             if self.player.on_ground:
                 push_cubes(self.engine, self.player, (cube for cube in self.cubes.values() if cube not in self.ghosts))
-        falls = {cube: self._hold_back(cube) for cube in self.cubes.values()}
+        falls = {cube: self._hold_back(cube) for cube in self.cubes.values() if cube.velocity is not ZERO}
         ignored = {pair(self.player.handle, cube.handle) for cube in (self.cubes.values() if flying else self.ghosts)}
         self._twins.update(bodies, self.slabs, ignored)
         self.engine.step()
         self._stand_ins.age()
-        self.rescued = []
+        self.rescued, resting = [], FALL.z
         for slab in self.slabs:
             slab.read()
         for body in bodies:
             body.read()
             if isinstance(body, CubeBody):
-                body.supported = not body.held and body.velocity.z - falls[body] > -FALL.z / 2
+                body.supported = not body.held and body.velocity.z - falls.get(body, resting) > -resting / 2
+            body.crossed = ()
+            if body.position is body.start and not body.near:
+                continue
             if glm.length(body.velocity) > TOP_SPEED:
                 body.set_motion(limited(body.velocity, TOP_SPEED))
-            body.crossed = ()
             if body.mouths:
                 self._crossings.carry_through(body)
             self._locate(body)
@@ -192,12 +194,17 @@ class Space:
         body.velocity, body.crossed, body.near, body.mouths = ZERO, (), (), ()
         self.engine.set_filter(body.handle, 0, 0)
 
+    def make_ghost(self, cube: CubeBody) -> None:
+        self.ghosts.add(cube)
+        self._locate(cube)
+
     def restore_ghosts(self) -> None:
         """A cube that was let go inside the player turns solid once the two are apart."""
-        for cube in [cube for cube in self.ghosts if not cube.held]:
+        for cube in sorted((cube for cube in self.ghosts if not cube.held), key=lambda cube: cube.handle):
             shape = self.player.build.outline
             if not any(self.engine.contact(shape, *copy[:2], cube.handle, 0.0) for copy in self.player.copies()):
                 self.ghosts.remove(cube)
+                self._locate(cube)
 
     def settle(self, body: Body) -> bool:
         """Nudge `body` clear of the scenery. False if its centre is in rock, or there is no room near it."""
