@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import multiprocessing
 import os
+import signal
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass
@@ -62,7 +63,9 @@ def _verdicts(levels: list[str], sloppy: bool) -> Iterator[Verdict]:
         yield from map(_verdict, levels, repeat(sloppy))
         return
     # Spawned, not forked: a fork of a process with threads, as numpy has, can hang.
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+    # Ctrl+C ends the workers without a traceback from each.
+    context, quiet_interrupt = multiprocessing.get_context("spawn"), (signal.SIGINT, signal.SIG_DFL)
+    with ProcessPoolExecutor(workers, context, signal.signal, quiet_interrupt) as pool:
         yield from pool.map(_verdict, levels, repeat(sloppy))
 
 

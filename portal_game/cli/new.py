@@ -55,8 +55,8 @@ def command(name: str) -> None:
     if not _create(path, _LEVEL.substitute(schema=SCHEMA_FILE, title=title)):
         raise GameError(f"{path} exists already, and is left as it is: choose another name")
     _create(path.with_name(SCHEMA_FILE), schema_text())
-    click.echo(str(path))
-    click.echo(f"Play it with: portal-game play {shlex.quote(str(path))}", err=True)
+    click.echo(click.format_filename(path))
+    click.echo(f"Play it with: portal-game play {shlex.quote(click.format_filename(path))}", err=True)
 
 
 def _create(path: Path, text: str) -> bool:

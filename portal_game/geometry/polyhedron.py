@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import mapbox_earcut
 import numpy as np
@@ -35,6 +36,7 @@ from portal_game.geometry.transform import Transform
 from portal_game.geometry.vectors import Array
 
 SMALLEST_AREA = EPSILON**2  # Square metres. Anything less has no normal to speak of.
+_MOST_LOOSE_EDGES = 500  # With more, a mesh is taken to be open without trying to pair them up.
 
 
 @dataclass(frozen=True)
@@ -73,9 +75,15 @@ class Polyhedron:
     def open_edge(self) -> tuple[int, int, int] | None:
         """A face and the ends of an edge of it that no face runs back along; None if the solid is closed."""
         runs = Counter(edge for face in range(len(self.faces)) for edge in edges(self.loop(face)))
+        loose = runs - Counter({edge[::-1]: count for edge, count in runs.items()})
+        if len(loose) <= _MOST_LOOSE_EDGES:  # One long edge may be met by several short ones.
+            ends = {point for edge in loose for point in edge}
+            parts = {edge: list(pairwise(_points_along(*edge, ends))) for edge in loose}
+            runs = Counter(part for edge in loose.elements() for part in parts[edge])
+            loose = Counter(edge for edge in loose if any(runs[part] > runs[part[::-1]] for part in parts[edge]))
         for number, face in enumerate(self.faces):
             for start, end in zip(face, [*face[1:], face[0]], strict=True):
-                if runs[self.vertices[start], self.vertices[end]] > runs[self.vertices[end], self.vertices[start]]:
+                if (self.vertices[start], self.vertices[end]) in loose:
                     return number, start, end
         return None
 
@@ -116,6 +124,14 @@ def triangulated(loop: Polygon) -> list[Polygon]:
     indices = mapbox_earcut.triangulate_float64(np.array(loop)[:, axes].copy(), np.array([len(loop)], np.uint32))
     triangles: list[Polygon] = [(loop[a], loop[b], loop[c]) for a, b, c in indices.reshape(-1, 3).tolist()]
     return [triangle if dot(area_vector(triangle), normal) > 0 else triangle[::-1] for triangle in triangles]
+
+
+def _points_along(start: Point, end: Point, points: Iterable[Point]) -> list[Point]:
+    """Those that lie on an edge, in order."""
+    run, length = difference(end, start), math.dist(start, end)
+    on_line = (point for point in points if math.hypot(*cross(run, difference(point, start))) <= EPSILON * length)
+    between = (point for point in on_line if max(math.dist(point, start), math.dist(point, end)) <= length)
+    return sorted(between, key=lambda point: math.dist(point, start))
 
 
 def _fan(loop: Polygon) -> list[Polygon]:

@@ -119,8 +119,9 @@ class Shape(Placed):
             yield ("material",), "only a brush that adds can be glass; an added one replaces the rock where it is"
         if self.material == "glass" and self.materials:
             yield ("materials",), "a glass brush is glass on every face"
+        known = {*FACE_NAMES, *map(str, range(self.numbered_faces))}
         for name in self.materials:
-            if name not in FACE_NAMES and name not in map(str, range(self.numbered_faces)):
+            if name not in known:
                 numbers = f" (its numbered faces are 0 to {self.numbered_faces - 1})" if self.numbered_faces else ""
                 yield (
                     ("materials", name),
@@ -312,7 +313,7 @@ class Mesh(Shape):
 
     @property
     def face_count(self) -> int:
-        return sum(max(1, len(face) - 3) for face in self.faces)
+        return max(len(self.vertices) // 2, sum(max(1, len(face) - 3) for face in self.faces))
 
     @property
     def numbered_faces(self) -> int:

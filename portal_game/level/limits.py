@@ -1,7 +1,8 @@
 """What a level or a script may hold at most. All are far above real use, and all are listed in docs/levels.md."""
 
 FILE_BYTES = 16 * 2**20
-NESTING = 64  # Lists and objects inside each other.
+VALUES = 2_000_000  # Numbers, texts, lists and objects in one file.
+NESTING = 64  # Lists and objects inside each other; also conditions, once their wires are followed.
 COORDINATE = 10_000  # Metres either side of zero, also after every transform.
 THINNEST_BRUSH = 1e-4  # Metres.
 BRUSHES = 10_000  # Once groups and rows are written out, with those of volumes.
@@ -11,10 +12,11 @@ SIDES = 64  # Of a round shape.
 STAIR_STEPS = 256
 ENTITIES = 5_000  # Once groups and rows are written out.
 COPIES = 1_000  # In one row.
-REFERENCES = 50_000  # Ids named by all conditions, once groups are written out.
+TERMS = 50_000  # Of all conditions, once groups and wires are written out.
+WIRES = 100  # Of one placed group.
 GROUP_NESTING = 16
 BSP_NODES = 50_000
-STEPS = 200_000  # Of a script.
+STEPS = 200_000  # Of a script, and the entries of any other list.
 SECONDS = 3_600  # Of any one duration.
 SCRIPT_SECONDS = 4 * 3_600  # Of all the fixed durations in a script.
 ID_LENGTH = 64

@@ -34,6 +34,7 @@ _CLOSERS = {"[": "]", "{": "}"}
 _STRAYS = {
     '"': "this text has no closing quote on its line",
     "/*": "this comment is never closed with */",
+    "`": "take out the ``` lines that came with the text",
     "#": "a comment starts with //",
     "=": 'write ":" between a key and its value',
     **dict.fromkeys("'\u2018\u2019\u201c\u201d\u201e", 'text goes between straight double quotes, like "this"'),
@@ -47,6 +48,8 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
+# Held to while reading, so that an overlong list is refused without being read to its end.
+_LONGEST: dict[str | int, int] = {"brushes": limits.BRUSHES, "entities": limits.ENTITIES, "wires": limits.WIRES}
 _LONGEST_INTEGER = 18  # Digits. Longer ones are read as floats, which is quick at any length.
 
 
@@ -81,7 +84,7 @@ class Document:
         # By the identity of a list or an object: where each of its keys and values starts.
         self._starts: dict[int, dict[Any, tuple[int, int]]] = {}
         self._kind = self._token = ""
-        self._start = self._end = self._last_end = 0
+        self._start = self._end = self._last_end = self._count = 0
         self._advance(())
         self._top = self._start
         if self._kind == "end":
@@ -167,12 +170,17 @@ class Document:
         opener, opened = self._token, self._start
         values: dict[Any, Any] = {}
         starts: dict[Any, tuple[int, int]] = {}
+        most = _LONGEST.get(trail[-1] if trail else "", limits.STEPS)
         self._advance(trail)
         while self._token != _CLOSERS[opener]:
             if self._kind == "end" or self._token in "]}":
                 found = f"found {quoted(self._token)}" if self._token else "the file ends"
                 line = self._position(opened)[0]
                 raise self._fatal(trail, f'{found}, but the "{opener}" on line {line} is not closed yet')
+            self._count += 1
+            if len(values) >= most or self._count > limits.VALUES:
+                what = f"{most:,} entries here" if len(values) >= most else f"{limits.VALUES:,} values in the file"
+                raise self._fatal(trail, f"there are more than the limit of {what}")
             key_start = self._start
             key = len(values) if opener == "[" else self._key(trail)
             if key in values:

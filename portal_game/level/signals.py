@@ -52,13 +52,17 @@ def holds(when: When, active: Container[str]) -> bool:
     return any(holds(part, active) for part in when.any)
 
 
+def terms_in(when: When) -> Iterator[When]:
+    """The condition and every condition inside it."""
+    yield when
+    if not isinstance(when, str):
+        for part in [when.negated] if isinstance(when, Not) else when.all if isinstance(when, AllOf) else when.any:
+            yield from terms_in(part)
+
+
 def names_in(when: When | None) -> Iterator[str]:
     """The ids that a condition reads."""
-    if isinstance(when, str):
-        yield when
-    elif when is not None:
-        for part in [when.negated] if isinstance(when, Not) else when.all if isinstance(when, AllOf) else when.any:
-            yield from names_in(part)
+    return iter(()) if when is None else (term for term in terms_in(when) if isinstance(term, str))
 
 
 def rewired(when: When, trail: Trail, replace: Callable[[str, Trail], When]) -> When:

@@ -42,9 +42,11 @@ def check_entity_sites(solid: Solid, entities: Sequence[Entity], origins: Sequen
     first_portals: dict[str, Origin] = {}
     for entity, origin in zip(entities, origins, strict=True):
         for key, point in entity.open_points().items():
-            if solid.content(point) is Content.ROCK:
+            content = solid.content(point)
+            if content is Content.ROCK or (content is Content.GLASS and entity.cube_name()):
                 report.error(
-                    (*origin.trail, key), f"this {entity.type} is in rock at {point_text(getattr(entity, key))}"
+                    (*origin.trail, key),
+                    f"this {entity.type} is in {content.name.lower()} at {point_text(getattr(entity, key))}",
                 )
         for place, portal in entity.portals().items():
             _check_portal(solid, portal, (*origin.trail, *place), report)

@@ -14,7 +14,6 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from portal_game.level import limits
 from portal_game.level.brushes import SHAPES
 from portal_game.level.entities import ENTITY_TYPES
 from portal_game.level.fields import Fault, Model
@@ -26,12 +25,6 @@ from portal_game.level.steps import STEP_TYPES
 FileType = TypeVar("FileType", bound=File)
 
 _MEMBERS: dict[str, type[Model]] = {**SHAPES, **ENTITY_TYPES, **STEP_TYPES, **CONDITION_TYPES, "group": Placement}
-_LONGEST_LISTS = {
-    "brushes": limits.BRUSHES,
-    "entities": limits.ENTITIES,
-    "solution": limits.STEPS,
-    "steps": limits.STEPS,
-}
 _EXPECTED = {
     "float_type": "a number",
     "finite_number": "a finite number",
@@ -92,9 +85,6 @@ def _check_outline(data: Any, kind: str, report: Report) -> None:
         raise report.fatal(
             (), f"this is a {'level' if kind == 'script' else 'script'}, not a {kind}: it has no {wanted}"
         )
-    for key, most in _LONGEST_LISTS.items():
-        if isinstance(data.get(key), list) and len(data[key]) > most:
-            raise report.fatal((key,), f"{len(data[key]):,} entries are more than the limit of {most:,}")
 
 
 def _validated(model: type[FileType], data: Any, report: Report) -> tuple[FileType | None, list[Trail]]:

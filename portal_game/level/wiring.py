@@ -15,7 +15,7 @@ from portal_game.level.entities import Entity
 from portal_game.level.fields import EVENTS, PLAYER, folded
 from portal_game.level.groups import Entry, Layout, Scope
 from portal_game.level.problems import Report, Trail, quoted, suggestion
-from portal_game.level.signals import When, names_in, rewired
+from portal_game.level.signals import When, names_in, rewired, terms_in
 from portal_game.level.steps import GROUNDED, RawInput, Step, Until
 
 
@@ -27,7 +27,7 @@ class Wiring:
         self._unreadable = [folded(name) for name in layout.unreadable]
         self._defined: dict[str, Trail] = {}
         self._unknown: set[Trail] = set()
-        self._references = 0
+        self._terms = 0
         self.used: set[str] = set()  # Ids that a condition names.
         self.used_wires: set[Trail] = set()
         written = [(entry.item.id, entry.trail, entry.scope) for entry in layout.brushes]
@@ -64,13 +64,18 @@ class Wiring:
             update={key: self._resolved(when, (*entry.trail, key), entry.scope) for key, when in conditions}
         )
 
-    def _resolved(self, when: When, trail: Trail, scope: Scope) -> When:
-        return rewired(when, trail, lambda name, where: self._meaning(name, where, scope))
+    def _resolved(self, when: When, trail: Trail, scope: Scope, depth: int = 0) -> When:
+        """`depth` is how far inside other conditions a wire has brought this one."""
+        self._terms += sum(1 for _ in terms_in(when))
+        if self._terms > limits.TERMS:
+            raise self._report.fatal(trail, f"the conditions have more than the limit of {limits.TERMS:,} terms in all")
+        if depth > limits.NESTING:
+            raise self._report.fatal(trail, f"wires nest conditions deeper than the limit of {limits.NESTING}")
+        return rewired(
+            when, trail, lambda name, where: self._meaning(name, where, scope, depth + len(where) - len(trail))
+        )
 
-    def _meaning(self, name: str, trail: Trail, home: Scope) -> When:
-        self._references += 1
-        if self._references > limits.REFERENCES:
-            raise self._report.fatal(trail, f"conditions name more than the limit of {limits.REFERENCES:,} ids in all")
+    def _meaning(self, name: str, trail: Trail, home: Scope, depth: int) -> When:
         scope: Scope | None = home
         while scope is not None:
             key = folded(scope.prefix + name.strip())
@@ -85,7 +90,7 @@ class Wiring:
             for wire, meaning in scope.placement.wires.items() if scope.placement else ():
                 if folded(wire) == folded(name) and scope.outer:
                     self.used_wires.add((*scope.trail, "wires", wire))
-                    return self._resolved(meaning, (*scope.trail, "wires", wire), scope.outer)
+                    return self._resolved(meaning, (*scope.trail, "wires", wire), scope.outer, depth)
             scope = scope.outer
         if trail in self._unknown:  # Reported for another copy of its group.
             return name

@@ -10,12 +10,13 @@ from manifold3d import Manifold, Mesh64
 from portal_game.geometry import shapes
 from portal_game.geometry.operands import Content, Operand
 from portal_game.geometry.polygon import area, area_vector, dot, edges
+from portal_game.geometry.polyhedron import Polyhedron
 from portal_game.geometry.solid import Solid
 from portal_game.geometry.transform import Transform
 
 ROOM = shapes.box((-6, -6, -6), (6, 6, 6))
 SEEDS = range(int(os.environ.get("CSG_SEEDS", "8")))
-KINDS = ["grid", "turned", "right_angles", "hair", "far"]
+KINDS = ["grid", "turned", "right_angles", "hair", "far", "rounded"]
 
 
 def random_shape(random):
@@ -37,6 +38,8 @@ def random_shape(random):
 def random_operands(kind, seed, contents=(Content.OPEN, Content.ROCK)):
     random = np.random.default_rng([seed, KINDS.index(kind)])
     whole = Transform.of(rotation=(10, 20, 30), position=(9000, -9000, 5000)) if kind == "far" else Transform()
+    if kind == "rounded":  # Flush brushes as an exporter writes them: turned, and then cut off at six decimals.
+        whole = Transform.of(rotation=(0, 20, 30))
     operands = [Operand(ROOM.transformed(whole), Content.OPEN, ["panel"] * 6)]
     for number in range(1, 9):
         rotation, position = np.zeros(3), random.integers(-4, 5, 3).astype(float)
@@ -49,6 +52,8 @@ def random_operands(kind, seed, contents=(Content.OPEN, Content.ROCK)):
             position = position // 3 + random.choice([0, 1e-7, 5e-6, 1e-5, 3e-5, 1e-3], 3)
         own = Transform.of(tuple(random.choice([1, 1, -1, 2], 3)), tuple(rotation), tuple(position))
         shape = random_shape(random).transformed(whole @ own)
+        if kind == "rounded":
+            shape = Polyhedron([tuple(point) for point in np.round(shape.vertices, 6).tolist()], shape.faces)
         material = ["panel", "metal"][random.integers(2)]
         operands.append(Operand(shape, contents[random.integers(len(contents))], [material] * len(shape.faces), number))
     return operands
@@ -75,7 +80,7 @@ def expected_volume(operands, content):
 def test_volumes_match_manifold(kind, seed):
     operands = random_operands(kind, seed, tuple(Content))
     solid = Solid(operands, Content.ROCK)
-    tolerance = 5e-3 if kind == "hair" else 1e-4  # Faces nearer to each other than EPSILON are made flush.
+    tolerance = 5e-3 if kind in ("hair", "rounded") else 1e-4  # Faces nearer to each other than EPSILON are made flush.
     assert solid.volume(Content.OPEN) == pytest.approx(expected_volume(operands, Content.OPEN), abs=tolerance)
     glass = sum(hull.volume for hull in solid.glass)
     assert glass == pytest.approx(expected_volume(operands, Content.GLASS), abs=tolerance)
@@ -87,7 +92,7 @@ def test_surfaces_enclose_the_open_space_without_cracks(kind, seed):
     solid = Solid(random_operands(kind, seed), Content.ROCK)
     apex = np.array(solid.bounds[0])
     enclosed = -sum(dot(area_vector(s.points), s.vertices[0] - apex) for s in solid.surfaces) / 3
-    assert enclosed == pytest.approx(solid.volume(Content.OPEN), abs=0.02 if kind == "hair" else 1e-3)
+    assert enclosed == pytest.approx(solid.volume(Content.OPEN), abs=0.02 if kind in ("hair", "rounded") else 1e-3)
     runs = Counter(edge for surface in solid.surfaces for edge in edges(surface.points))
     unmatched = [edge for edge, count in runs.items() if runs[edge[::-1]] != count]
     if kind == "hair":  # Among slivers, an edge may lie beside its twin; what matters is that nothing shows between.

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from portal_game.level.loading import level_from_data, steps_from_data
@@ -103,11 +105,10 @@ def test_groups_that_multiply_are_refused_before_they_are_written_out(room, prob
     assert "limit" in problems(room({"group": "g8"}, groups=groups))[0].message
 
 
-def test_wires_that_multiply_are_refused(room, problems):
+@pytest.mark.parametrize("meaning", [{"any": ["w"] * 50}, json.loads('{"not": ' * 50 + '"w"' + "}" * 50)])
+def test_wires_that_multiply_or_nest_are_refused(room, problems, meaning):
     groups = {"g0": {"entities": [{"type": "relay", "when": "w"}]}}
-    groups |= {
-        f"g{n}": {"entities": [{"group": f"g{n - 1}", "wires": {"w": {"any": ["w"] * 50}}}]} for n in range(1, 9)
-    }
+    groups |= {f"g{n}": {"entities": [{"group": f"g{n - 1}", "wires": {"w": meaning}}]} for n in range(1, 9)}
     assert (
         "limit" in problems(room({"group": "g8", "wires": {"w": "main"}}, groups=groups, entities=[SWITCH]))[0].message
     )

@@ -2,7 +2,9 @@ import math
 
 import pytest
 
-from portal_game.level.loading import level_from_data
+from portal_game.level.loading import level_from_data, steps_from_data
+from portal_game.sim.script import outcome
+from portal_game.sim.world import World
 
 OCTAGON = 2 * math.sqrt(2)  # The area of one with radius 1.
 BOX = {"min": [0, 0, 0], "max": [4, 2, 1]}
@@ -24,6 +26,7 @@ SIDES = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [
         ({"shape": "spiral_stairs", "radius": 2, "thickness": 0.25, **UPRIGHT}, 3),
         ({"shape": "spiral_stairs", "radius": 2, "inner_radius": 1, "turn": -90, "steps": 1, **UPRIGHT}, 9 / 8),
         ({"shape": "mesh", "vertices": CORNERS, "faces": [face[::-1] for face in SIDES]}, 8),
+        ({"shape": "mesh", "vertices": [*CORNERS, [1, 1, 2]], "faces": [[0, 8, 1, 3, 2], *SIDES[1:]]}, 8),
         ({"shape": "prism", "outline": [[0, 0], [1, 0], [2, 0], [2, 2], [2, 2], [0, 2], [0, 0]], **UPRIGHT}, 12),
         ({"min": [0, 0, 0], "max": [4, 0.0001, 1]}, 0.0004),
         ({"min": [2, 0, 0], "max": [3, 1, 1], "repeat": {"count": 4, "turn": 90, "step": [0, 0, 1]}}, 4),
@@ -46,6 +49,21 @@ def test_a_concave_mesh_with_concave_faces(room):
 def test_they_climb_the_way_they_say(room, shape, rises, x, y):
     solid = level_from_data(room({"shape": shape, "min": [-2, -2, 0], "max": [2, 2, 2], "rises": rises})).solid
     assert solid.contains((x, y, 1.8)) and not solid.contains((-x, -y, 0.3))
+
+
+@pytest.mark.parametrize("shape", ["ramp", "stairs"])
+def test_the_player_walks_up(room, shape):
+    level = level_from_data(room({"shape": shape, "min": [-6, -8, 0], "max": [-1, -6, 3]}))
+    with World(level) as world:
+        assert outcome(world, steps_from_data([{"walk_to": [-1.1, -7]}])).player.center.z > 3.7
+
+
+def test_the_player_walks_up_spiral_stairs(room):
+    spiral = {"shape": "spiral_stairs", "radius": 3, "inner_radius": 0.3, "bottom": 0, "top": 4}
+    turns = [math.radians(degrees) for degrees in range(-30, 351, 20)]
+    steps = [{"walk_to": [2, -7]}, *({"walk_to": [2 * math.cos(turn), 2 * math.sin(turn)]} for turn in turns)]
+    with World(level_from_data(room(spiral))) as world:
+        assert outcome(world, steps_from_data(steps)).player.center.z == pytest.approx(4.9, abs=0.1)
 
 
 def test_face_materials_turn_and_mirror_with_the_brush(room):
