@@ -20,9 +20,10 @@ class Frusta:
             camera = view.camera
             left, right, bottom, top = camera.sides
             normal, offset = view.clip or (camera.forward, 0.0)
-            rows.append((*left, *right, *bottom, *top, *normal, *camera.eye, offset))
+            rows.append((*left, *right, *bottom, *top, *normal, *camera.eye, offset, camera.lens.focal_y))
         table = np.array(rows)
         self.eyes: Array = table[:, 15:18]
+        self._focals = table[:, 19:]
         self._normals = table[:, :15].reshape(-1, 5, 3)
         self._offsets = -(self._normals @ self.eyes[:, :, None])
         self._offsets[:, 4, 0] += table[:, 18]
@@ -32,8 +33,16 @@ class Frusta:
         heights = self._normals @ centers.T + self._offsets
         return np.asarray(heights.min(axis=1) > -radii)
 
+    def pixels(self, centers: Array, radii: Array) -> Array:
+        """About the radius of each sphere in each view's picture."""
+        return np.asarray(self._focals * radii / np.sqrt(self._squared_distances(centers) + 1e-12))
+
     def nearest(self, centers: Array, radii: Array, most: int) -> tuple[NDArray[np.intp], list[int]]:
         """For each view, the indices of the `most` nearest spheres that it sees, and how many of those are real."""
         seen = self.see(centers, radii)
-        distances = np.where(seen, np.square(centers - self.eyes[:, None]).sum(axis=2), np.inf)
+        distances = np.where(seen, self._squared_distances(centers), np.inf)
         return np.argsort(distances, axis=1, kind="stable")[:, :most], np.minimum(seen.sum(axis=1), most).tolist()
+
+    def _squared_distances(self, centers: Array) -> Array:
+        offsets = centers - self.eyes[:, None]
+        return np.asarray(np.einsum("vsk,vsk->vs", offsets, offsets))

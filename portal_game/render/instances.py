@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -21,6 +22,9 @@ from portal_game.render.views import CLIP_BEHIND, View
 INSTANCE_BYTES = 256
 MOST_IN_A_CALL = 64  # 16 kB, the largest uniform block that every driver takes.
 UNSEEN_WITHIN = 0.3  # Metres from one of an object's `unseen_from`.
+# The radius of a bounding sphere on screen. Deep views are a few pixels wide, and would spend all their time on vertices.
+FAR_PIXELS = 14.0  # Below this, a mesh's `far` form is drawn, if it has one.
+SMALLEST_PIXELS = 0.4  # Below this, nothing is.
 
 _UNCUT = (0.0, 0.0, 0.0, 1.0) * 2
 
@@ -48,26 +52,34 @@ def batched(
     objects = [item for key in keys for item in groups[key]]
     table = np.array([_row(item) for item in objects])
 
-    seen = frusta.see(table[:, 28:31], table[:, 31])
+    pixels = frusta.pixels(table[:, 28:31], table[:, 31])
+    seen = frusta.see(table[:, 28:31], table[:, 31]) & (pixels > SMALLEST_PIXELS)
     seen &= (np.array([view.layers for view in views])[:, None] & table[:, 35].astype(np.int64)) != 0
     for column, item in enumerate(objects):
         for point in item.unseen_from:
             seen[:, column] &= np.square(frusta.eyes - tuple(point)).sum(axis=1) > UNSEEN_WITHIN**2
     _light(objects, table, probes)
 
+    # From here on there is a row for each object in each view that draws it, sorted by view and then by batch.
     view_of, object_of = np.nonzero(seen)
-    rows = table[object_of]
+    sizes = pixels[view_of, object_of]
+    group_of = np.repeat(np.arange(len(keys)), [len(groups[key]) for key in keys])[object_of]
+    far = (sizes < FAR_PIXELS) & np.array([mesh.far is not None for mesh, _ in keys])[group_of]
+    batch_of = (view_of * len(keys) + group_of) * 2 + far
+    order = np.argsort(batch_of, kind="stable")
+    rows = table[object_of[order]]
     rows[:, 4:7] -= frusta.eyes[view_of]
     instances = np.zeros((len(rows), INSTANCE_BYTES // 4), np.float32)
     instances[:, :36] = rows
 
-    starts = np.cumsum([0, *(len(groups[key]) for key in keys[:-1])])
     first = 0
-    for listed, counts in zip(batches, np.add.reduceat(seen, starts, axis=1, dtype=np.intp).tolist(), strict=True):
-        for key, count in zip(keys, counts, strict=True):
-            while count:
-                listed.append(Batch(*key, first, taken := min(count, MOST_IN_A_CALL)))
-                first, count = first + taken, count - taken
+    for number, count in Counter(batch_of[order].tolist()).items():
+        view, group = divmod(number // 2, len(keys))
+        mesh, material = keys[group]
+        while count:
+            taken = min(count, MOST_IN_A_CALL)
+            batches[view].append(Batch(mesh.far if number % 2 and mesh.far else mesh, material, first, taken))
+            first, count = first + taken, count - taken
     return instances, batches
 
 

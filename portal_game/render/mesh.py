@@ -48,6 +48,7 @@ class Mesh:
     triangles: NDArray[np.uint32]  # Counter-clockwise from outside.
     center: Vector  # Of the bounding sphere.
     radius: float
+    far: Mesh | None = None  # A plainer form with few triangles, for where it is only a few pixels across.
 
 
 class MeshBuilder:
@@ -151,16 +152,16 @@ class MeshBuilder:
         outline = [(-thickness * math.cos(a), radius + thickness * math.sin(a)) for a in angles]
         self.lathe(center, axis, outline, paint, sides)
 
-    def build(self, reach: float = 0.0) -> Mesh:
-        """`reach` grows the bounding sphere, for parts that a pose moves. An empty mesh draws nothing."""
+    def build(self, far: Mesh | None = None) -> Mesh:
+        """An empty mesh draws nothing."""
         if not self._vertices:
             return Mesh(np.zeros((0, 16), np.float32), np.zeros((0, 3), np.uint32), ZERO, 0.0)
         vertices = np.concatenate(self._vertices)
         points = vertices[:, :3]
         center = (points.min(axis=0) + points.max(axis=0)) / 2
-        radius = float(np.linalg.norm(points - center, axis=1).max()) + reach
+        radius = float(np.linalg.norm(points - center, axis=1).max())
         triangles = np.concatenate(self._triangles).astype(np.uint32)
-        return Mesh(vertices.astype(np.float32), triangles, vector(center), radius)
+        return Mesh(vertices.astype(np.float32), triangles, vector(center), radius, far)
 
 
 def _rings(outline: Sequence[tuple[float, float]]) -> tuple[Array, list[int]]:

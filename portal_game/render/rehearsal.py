@@ -9,12 +9,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from portal_game.geometry.portal import Link, Portal
-from portal_game.geometry.vectors import FORWARD, LEFT, NO_ROTATION, UP
+from portal_game.geometry.vectors import FORWARD, LEFT, NO_ROTATION, UP, Vector
 from portal_game.render.camera import Camera, Lens
 from portal_game.render.director import Director
 from portal_game.render.layers import Layer
 from portal_game.render.options import Options
-from portal_game.render.scene import Scene
+from portal_game.render.scene import Scene, SceneObject
 from portal_game.render.uniforms import PortalLook
 from portal_game.render.views import Limits, View, plan_views
 from portal_game.sim.snapshot import CubeState, PortalState, Shot, Snapshot
@@ -46,12 +46,18 @@ def rehearsal(
     scene, looks = director.scene(busy, options, links, eye, NO_ROTATION)
     usual, _ = director.scene(snapshot, options, links, eye, NO_ROTATION)
     kinds = {(item.mesh, item.material): item for item in scene.objects + usual.objects}
-    # Each is put where the camera is sure to see it, and made too small to cost anything. A cut changes its state.
+    # Each is put where the camera is sure to see it. A cut changes its state, and a small size its mesh.
     scene.objects = [
-        replace(item, position=eye + FORWARD, scale=item.scale * 1e-6, layer=Layer.UI, unseen_from=(), cuts=cuts)
+        replace(_sized(item, eye + FORWARD, radius), layer=Layer.UI, unseen_from=(), cuts=cuts)
         for item in kinds.values()
-        for cuts in ((), (ends[0],))
+        for radius, cuts in ((1.0, ()), (0.1, (ends[0],)))
+        if item.mesh.radius
     ]
     side = min(_SIDE, *size)
     camera = Camera(eye, NO_ROTATION, Lens.of_screen((side, side), 70), (0, 0, side, side))
     return scene, looks, plan_views(camera, Layer.ALL.value, links, Limits(depth=1))
+
+
+def _sized(item: SceneObject, center: Vector, radius: float) -> SceneObject:
+    scale = radius / item.mesh.radius
+    return replace(item, position=center - item.mesh.center * scale, rotation=NO_ROTATION, scale=Vector(scale))

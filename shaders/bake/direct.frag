@@ -18,8 +18,8 @@ vec3 light_from(int emitter, vec3 point, vec3 normal, out vec3 towards) {
     float squared = dot(offset, offset);
     towards = offset * inversesqrt(squared + 1e-6);
     float sent = front.xyz == vec3(0.0) ? 1.0 : max(-dot(front.xyz, towards), 0.0);
-    for (int passage = int(front.w); passage >= 0; passage = -1) {  // A loop is truly skipped, where an `if` may not be.
-        sent *= to_passage(passage, point, towards) >= 0.0 ? 1.0 : 0.0;
+    if (front.w >= 0.0 && to_passage(int(front.w), point, towards) < 0.0) {
+        sent = 0.0;
     }
     float taken = normal == vec3(0.0) ? 0.3 : max(dot(normal, towards), 0.0);
     return row(at + 2).rgb * (sent * taken / (squared + place.w));

@@ -6,8 +6,10 @@ two bones must meet. It is one mesh with a joint for each part, so a view draws 
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from pyglm import glm
@@ -30,7 +32,7 @@ from portal_game.render.layers import Layer
 from portal_game.render.looks.clones import with_clones
 from portal_game.render.looks.easing import clamp
 from portal_game.render.looks.gun import FOREGRIP, GRIP, STRIDE, build_gun, charge_color, recoil
-from portal_game.render.mesh import Mesh, MeshBuilder, Paint
+from portal_game.render.mesh import Mesh, MeshBuilder, Paint, Point
 from portal_game.render.options import Options
 from portal_game.render.scene import Material, Scene, SceneObject, Shadow
 from portal_game.sim.snapshot import PlayerState, Snapshot
@@ -96,8 +98,26 @@ def body_mesh(armed: bool) -> Mesh:
     if armed:
         builder.joint = _GUN
         build_gun(builder, _SIDES)
-    mesh = builder.build()
-    return Mesh(mesh.vertices, mesh.triangles, UP * CENTER_HEIGHT, REACH + 0.1)
+    return replace(builder.build(_distant(armed)), center=UP * CENTER_HEIGHT, radius=REACH + 0.1)
+
+
+def _distant(armed: bool) -> Mesh:
+    """A box for each joint."""
+    boxes: list[tuple[int, Point, Point, Paint]] = [
+        (_CHEST, (0, 0, 0), (0.19, 0.28, 0.36), _SUIT),
+        (_CHEST, (0, 0, 0.32), (0.24, 0.42, 0.28), _ARMOUR),
+        (_CHEST, (-0.16, 0, 0.29), (0.11, 0.24, 0.31), _DARK),
+        (_HEAD, (0, 0, 0.12), (0.22, 0.22, 0.24), _ARMOUR),
+        *[(_GUN, (0.07, 0, 0), (0.52, 0.09, 0.1), _ARMOUR)] * armed,
+    ]
+    for joints, length, width in ((_LEGS, _LEG_BONE + 0.06, 0.13), (_ARMS, _ARM_BONE, 0.09)):
+        for joint, (lower, paint) in itertools.product(joints.values(), enumerate((_SUIT, _ARMOUR))):
+            boxes.append((joint + lower, (length / 2, 0, 0), (length, width, width), paint))
+    builder = MeshBuilder()
+    for joint, center, size, paint in boxes:
+        builder.joint = joint
+        builder.box(center, size, paint)
+    return builder.build()
 
 
 def _build_trunk(builder: MeshBuilder) -> None:

@@ -43,9 +43,19 @@ def add_cubes(scene: Scene, snapshot: Snapshot, links: Sequence[Link]) -> None:
 
 @cache
 def cube_mesh(kind: str) -> Mesh:
-    builder = MeshBuilder()
-    (_lens if kind == "lens" else _plain)(builder)
-    return builder.build()
+    near, far = MeshBuilder(), MeshBuilder()
+    (_lens if kind == "lens" else _plain)(near)
+    _distant(far, *((_DARK, _STEEL, _GLASS, 0.2) if kind == "lens" else (_SHELL, _CORE, _LAMP, 0.11)))
+    return near.build(far.build())
+
+
+def _distant(builder: MeshBuilder, corners: Paint, body: Paint, middle: Paint, radius: float) -> None:
+    builder.box(ZERO, [CUBE_SIZE - 0.045] * 3, body)
+    for rotation in _FACES:
+        with builder.placed(rotation=rotation):
+            builder.quad(FORWARD * HALF, (0, radius / 2, radius / 2), (0, -radius / 2, radius / 2), middle)
+            for y, z in itertools.product((-0.2, 0.2), repeat=2):
+                builder.quad((HALF - 0.01, y, z), LEFT * 0.09, UP * 0.09, corners)
 
 
 def _corners(builder: MeshBuilder, size: float, paint: Paint) -> None:

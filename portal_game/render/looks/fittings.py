@@ -93,6 +93,7 @@ def _square() -> Mesh:
 
 @cache
 def _lamp() -> Mesh:
-    builder = MeshBuilder()
-    builder.sphere(ZERO, LAMP_RADIUS, Paint(emission=5.0, tinted=True), sides=16)
-    return builder.build()
+    near, far = MeshBuilder(), MeshBuilder()
+    for builder, sides in ((near, 20), (far, 8)):
+        builder.sphere(ZERO, LAMP_RADIUS, Paint(emission=5.0, tinted=True), sides)
+    return near.build(far.build())
