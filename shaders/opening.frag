@@ -85,8 +85,10 @@ void main() {
     }
 
     // The wall's mask stops a pixel short of the outline, so that no crack opens. In that overlap the opening must win.
+    // Inside it the bias is a hair: enough that the early depth test spares the wall's shader, and too little to open a
+    // gap in something that straddles the portal.
     bool overlap = portal_radius(portal, place) > 1.0 - 2.5 * (footprint.x + footprint.y);
-    gl_FragDepth = clamp(depth - (overlap ? slope + 2e-6 : 0.0), GUN_DEPTH, 1.0);
+    gl_FragDepth = clamp(depth - (overlap ? 1.0 : 0.02) * slope - (overlap ? 2e-6 : 3e-7), GUN_DEPTH, 1.0);
 
 #if defined(THROUGH)
     vec2 pixel = gl_FragCoord.xy + lookup.xy;

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from pyglm import glm
 
 from portal_game.geometry.vectors import Vector
+from portal_game.render.cover import uncovered
 from portal_game.render.instances import INSTANCE_BYTES, MOST_IN_A_CALL, Batch
 from portal_game.render.layers import Layer
 from portal_game.render.models import Models
@@ -23,7 +24,7 @@ from portal_game.render.scene import Blend, Material
 from portal_game.render.store import BLOCKS, UNITS, Store, set_uniforms
 from portal_game.render.surfaces import LevelSurfaces
 from portal_game.render.targets import Target, Targets
-from portal_game.render.uniforms import OPENING_BYTES, VIEW_BYTES, Blocks, is_recessed
+from portal_game.render.uniforms import OPENING_BYTES, VIEW_BYTES, Blocks, PortalLook, is_recessed
 from portal_game.render.views import Opening, View
 
 CLIP_DISTANCES = (0x3000, 0x3001, 0x3002)  # GL_CLIP_DISTANCE0 and on: the view's plane, and an object's two cuts.
@@ -39,6 +40,7 @@ class Frame:
 
     main: View
     gun: View | None  # Drawn into the main view's target, with a lens and a range of depths of its own.
+    looks: Mapping[str, PortalLook]
     blocks: Blocks
     instances: NDArray[np.float32]
     batches: Mapping[View, list[Batch]]
@@ -103,7 +105,8 @@ class Passes:
         if self._surfaces and view.layers & Layer.WORLD.value:
             self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
             masked = self._surface_program(frame.output, frame.detail, masked=True) if view.openings else None
-            self.calls += self._surfaces.draw(self._surface_program(frame.output, frame.detail, masked=False), masked)
+            plain = self._surface_program(frame.output, frame.detail, masked=False)
+            self.calls += self._surfaces.draw(target.drawn, plain, masked, uncovered(view, frame.looks))
         self._objects(frame, batches[solid:], target)
         if view is frame.main and frame.gun:
             self._bind(frame, frame.gun)

@@ -246,7 +246,7 @@ class Renderer:
             every, frusta, scene, looks, origin=director.origin, time=snapshot.time, most_shadows=quality.shadows
         )
         batches_of = dict(zip(every, batches, strict=True))
-        return Frame(views[0], gun, blocks, instances, batches_of, scene.pose, options.view, quality.detail)
+        return Frame(views[0], gun, looks, blocks, instances, batches_of, scene.pose, options.view, quality.detail)
 
     def _grain(self) -> moderngl.Texture:
         from PIL import Image  # Position views never need it.

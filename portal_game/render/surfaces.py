@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from portal_game.geometry.portal import Portal
 from portal_game.geometry.surfaces import Surface
 from portal_game.geometry.vectors import Vector
+from portal_game.render.camera import Rectangle
 from portal_game.render.lighting.atlas import Atlas
 from portal_game.render.store import Store, vertex_array
 
@@ -50,29 +51,49 @@ class LevelSurfaces:
         self._indices = store.keep(store.context.buffer(self._triangles, dynamic=True))
         self._holders: dict[Portal, NDArray[np.bool_]] = {}
         self._masked = 0  # Triangles.
+        self._spans: dict[Portal, range] = {}  # The triangles of each portal's wall.
 
     def hold(self, portals: Sequence[Portal]) -> None:
-        """Sorts the surfaces that these portals lie on to the front. Free unless one has changed."""
+        """Sorts the surfaces that these portals lie on to the front, wall by wall. Free unless one has changed."""
         if list(self._holders) == portals:
             return
         known = self._holders
         self._holders = {portal: known[portal] if portal in known else self._under(portal) for portal in portals}
-        masked = np.any([*self._holders.values(), np.zeros(len(self._planes), bool)], axis=0)[self._owner]
-        self._masked = int(masked.sum())
-        self._indices.write(np.concatenate([self._triangles[masked], self._triangles[~masked]]))
+        walls = np.full(len(self._planes), len(portals))  # For each surface, the first portal that lies on it.
+        for number, under in reversed(list(enumerate(self._holders.values()))):
+            walls[under] = number
+        ranks = walls[self._owner]
+        ends = np.cumsum(np.bincount(ranks, minlength=len(portals))).tolist()
+        spans = [range(start, end) for start, end in zip([0, *ends], ends, strict=False)]
+        self._spans = {portal: spans[walls[under].min()] for portal, under in self._holders.items() if under.any()}
+        self._masked = int((ranks < len(portals)).sum())
+        self._indices.write(self._triangles[np.argsort(ranks, kind="stable")])
 
-    def draw(self, plain: moderngl.Program, masked: moderngl.Program | None) -> int:
+    def draw(
+        self,
+        target: moderngl.Framebuffer,
+        plain: moderngl.Program,
+        masked: moderngl.Program | None,
+        uncovered: tuple[Portal, list[Rectangle]] | None,
+    ) -> int:
         """Returns the number of draw calls. `masked` is None in a view that sees no opening."""
-        split = self._masked if masked else 0
-        rest = len(self._triangles) - split
-        if masked and split:
-            self._array(masked).render(vertices=3 * split)
-        if rest:
-            self._array(plain).render(vertices=3 * rest, first=3 * split)
-        return bool(split) + bool(rest)
+        if masked is None:
+            return self._draw(plain, 0, len(self._triangles))
+        calls, wall = 0, range(0)
+        if uncovered and (wall := self._spans.get(uncovered[0], wall)):
+            whole = target.scissor
+            for strip in uncovered[1]:
+                target.scissor = strip
+                calls += self._draw(masked, wall.start, wall.stop)
+            target.scissor = whole
+        calls += self._draw(masked, 0, wall.start) + self._draw(masked, wall.stop, self._masked)
+        return calls + self._draw(plain, self._masked, len(self._triangles))
 
-    def _array(self, program: moderngl.Program) -> moderngl.VertexArray:
-        return self._store.get(program.glo, lambda: vertex_array(program, self._vertices, _LAYOUT, self._indices))
+    def _draw(self, program: moderngl.Program, first: int, end: int) -> bool:
+        if end > first:
+            array = self._store.get(program.glo, lambda: vertex_array(program, self._vertices, _LAYOUT, self._indices))
+            array.render(vertices=3 * (end - first), first=3 * first)
+        return end > first
 
     def _under(self, portal: Portal) -> NDArray[np.bool_]:
         corners = np.array([tuple(corner) for corner in portal.corners()])
