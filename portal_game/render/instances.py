@@ -22,7 +22,7 @@ from portal_game.render.views import CLIP_BEHIND, View
 INSTANCE_BYTES = 256
 MOST_IN_A_CALL = 64  # 16 kB, the largest uniform block that every driver takes.
 UNSEEN_WITHIN = 0.3  # Metres from one of an object's `unseen_from`.
-# The radius of a bounding sphere on screen. Deep views are a few pixels wide, and would spend all their time on vertices.
+# The radius of a bounding sphere on screen. A deep view is tiny, and would spend all its time on vertices.
 FAR_PIXELS = 14.0  # Below this, a mesh's `far` form is drawn, if it has one.
 SMALLEST_PIXELS = 0.4  # Below this, nothing is.
 
@@ -103,7 +103,7 @@ def _row(item: SceneObject) -> tuple[float, ...]:
         *item.parameters,
         *cuts,
         *(center.x, center.y, center.z, item.mesh.radius * glm.max(scale)),
-        *(center if item.lit_at is None else item.lit_at).to_tuple(),
+        *(center if item.lit_at is None else item.lit_at),
         item.layer,
     )
 

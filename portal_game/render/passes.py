@@ -64,7 +64,7 @@ class Passes:
 
     def use_level(self, surfaces: LevelSurfaces | None, origin: Vector) -> None:
         self._surfaces = surfaces
-        self._origin = origin.to_tuple()
+        self._origin = (origin.x, origin.y, origin.z)
         self._programs.clear()  # They are found in the store again, and told the new origin.
 
     def draw(self, frame: Frame) -> Target:

@@ -135,7 +135,7 @@ def _opening(view: View, opening: Opening) -> bytes:
 def _shadows(shadows: Sequence[Shadow], frusta: Frusta, most: int) -> list[bytes]:
     if not shadows or not most:
         return [b""] * len(frusta.eyes)
-    table = np.array([(*position.to_tuple(), radius) for position, radius in shadows])
+    table = np.array([(*position, radius) for position, radius in shadows])
     order, counts = frusta.nearest(table[:, :3] - (0, 0, _SHADOW_DROP), _SHADOW_DROP + 2.5 * table[:, 3], most)
     rows = table[order]
     rows[:, :, :3] -= frusta.eyes[:, None]

@@ -52,7 +52,7 @@ class Bake:
         self._context = programs.context
         self._programs = programs
         self._scratch = Store(self._context)
-        self._atlas, self._rooms, self._origin = atlas, rooms, origin.to_tuple()
+        self._atlas, self._rooms, self._origin = atlas, rooms, tuple(origin)
         self._emitters, self._passages = tables
         self._inputs: dict[str, moderngl.Texture] = {}
         self._uniforms: dict[str, int] = {}
