@@ -1,0 +1,55 @@
+"""The hazard. One that lies flat or fills a pit is a molten pool, which drains when off; any other is a red field.
+
+Warning stripes run along the lines at which it meets the level, and stay to show where it will come back.
+"""
+
+from __future__ import annotations
+
+from portal_game.geometry.vectors import Vector
+from portal_game.level.compiled import CompiledLevel
+from portal_game.level.entities import Hazard
+from portal_game.render.elements import volumes
+from portal_game.render.elements.style import MOTION, afterglow, age
+from portal_game.render.looks.elements import ElementLook
+from portal_game.render.mesh import MeshBuilder, Paint
+from portal_game.render.options import Options
+from portal_game.render.scene import Blend, Material, Scene, SceneObject
+from portal_game.sim.snapshot import ElementState, Snapshot
+
+POOL = Material(effect="effects/molten.glsl", two_sided=True, lit=False)
+FIELD = Material(Blend.TRANSLUCENT, "effects/danger.glsl", two_sided=True, lit=False)
+STRIPES = Material(Blend.DECAL, "effects/stripes.glsl")
+DEEPEST_OPEN_POOL = 0.6  # Metres. Deeper, with a side in the open, it cannot be a liquid.
+STRIPE_WIDTH = 0.22  # Metres.
+DRAIN_SECONDS = 0.3
+FLASH_SECONDS = 0.6
+
+
+class Look(ElementLook[Hazard]):
+    def __init__(self, level: CompiledLevel, index: int, entity: Hazard) -> None:
+        super().__init__(level, index, entity)
+        volume = level.volumes[index]
+        (_, _, bottom), (_, _, top) = volume.bounds
+        middle, faces = volumes.middle(volume), volumes.exposed(level, volume)
+        tops = [face for face in faces if volumes.is_top(face.normal)]
+        self._is_pool = bool(tops) and (len(tops) == len(faces) or top - bottom <= DEEPEST_OPEN_POOL)
+        self._origin = Vector(middle.x, middle.y, bottom)
+        skin, stripes = MeshBuilder(), MeshBuilder()
+        # A pool that is flush with a floor must win against it.
+        volumes.add_skin(skin, faces, self._origin, Paint(), swell=0.004 if self._is_pool else -0.004)
+        for seam in volumes.seams(level, volume):
+            volumes.add_ribbon(stripes, seam, self._origin, -STRIPE_WIDTH, 0, Paint(MOTION, emission=0.25))
+        self._skin = skin.build()
+        above = Vector(middle.x, middle.y, top + 0.3) if self._is_pool else middle
+        self._stripes = SceneObject(stripes.build(), self._origin, material=STRIPES, lit_at=above)
+
+    def show(self, scene: Scene, state: ElementState, snapshot: Snapshot, options: Options) -> None:
+        scene.add(self._stripes)
+        if on := afterglow(state, snapshot, DRAIN_SECONDS):
+            flash = (on * (1 - age(state, snapshot, FLASH_SECONDS)) ** 2, 0.0, 0.0, 0.0)
+            if self._is_pool:
+                scene.add(
+                    SceneObject(self._skin, self._origin, scale=Vector(1, 1, on), material=POOL, parameters=flash)
+                )
+            else:
+                scene.add(SceneObject(self._skin, self._origin, material=FIELD, opacity=on, parameters=flash))

@@ -1,0 +1,43 @@
+// What the effects of puzzle elements share. Not an effect itself.
+
+// The share of a pixel in which a signed distance is negative.
+float within(float signed_distance) {
+    return clamp(0.5 - signed_distance / (length(vec2(dFdx(signed_distance), dFdy(signed_distance))) + 1e-6), 0.0, 1.0);
+}
+
+// The share of a pixel that bands cover, one in each unit and `width` wide. Far away they melt into an even tone.
+float bands(float place, float width) {
+    float footprint = fwidth(place) + 1e-4;
+    float low = fract(place) - 0.5 * footprint, high = low + footprint;
+    return ((floor(high) - floor(low)) * width + min(fract(high), width) - min(fract(low), width)) / footprint;
+}
+
+float from_segment(vec2 point, vec2 start, vec2 end) {
+    vec2 along = end - start;
+    return length(point - start - along * clamp(dot(point - start, along) / dot(along, along), 0.0, 1.0));
+}
+
+float from_box(vec2 point, vec2 half_size, float rounding) {
+    vec2 beyond = abs(point) - half_size + rounding;
+    return length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - rounding;
+}
+
+// 0 where an open portal has taken the wall away, so that what is painted on the wall goes with it.
+float wall_left() {
+    vec4 point = vec4(position, 1.0);
+    for (int index = 0; index < counts.z; ++index) {
+        vec2 place = vec2(dot(masks[index].across, point), dot(masks[index].along, point));
+        if (abs(dot(masks[index].front, point)) < 0.02 && portal_radius(masks[index], place) < 1.0) return 0.0;
+    }
+    return 1.0;
+}
+
+// On an unturned ball: the place on the disc through its centre that faces this view's eye, with y upward.
+vec2 on_facing_disc() {
+    vec3 ray = normalize(position);
+    vec3 nearest = local - ray * dot(local, ray);
+    vec3 right = normalize(cross(ray, vec3(0.0, 1e-4, 1.0)));
+    return vec2(dot(nearest, right), dot(nearest, cross(right, ray)));
+}
+
+const vec3 INLAY = vec3(0.012, 0.014, 0.02);  // Sets lit lines off against pale panels.

@@ -1,0 +1,7 @@
+// The dashed line that a platform runs along. Parameters: its length in metres.
+#include "effects/marks.glsl"
+
+void effect(inout Surface surface) {
+    surface.albedo *= 1.3;
+    surface.opacity *= 0.75 * bands(local.x * parameters.x * 2.5, 0.45) * smoothstep(0.3, 0.9, length(position));
+}
