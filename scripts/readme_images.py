@@ -11,19 +11,18 @@ from pathlib import Path
 from PIL import Image
 from pyglm import glm
 
-from portal_game.level.catalog import shipped_levels
-from portal_game.level.compiled import CompiledLevel
 from portal_game.level.dimensions import TICKS_PER_SECOND
 from portal_game.level.loading import load_level
+from portal_game.level.steps import Step
 from portal_game.render.renderer import Renderer
 from portal_game.sim.command import Command
-from portal_game.sim.script import commands
+from portal_game.sim.script import commands, run
 from portal_game.sim.snapshot import Snapshot
 from portal_game.sim.world import World
 
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
-# A moment is a chamber's number and the seconds from the player's first crossing in it.
+# A moment is a chamber's name and the seconds from the player's first crossing in it.
 CLIP = (3, -3.2, 2.0)  # From and to.
 STILLS = ((1, -0.9), (2, -0.7), (3, 0.3))
 CLIP_SIZE, CLIP_RATE, STILL_SIZE = (640, 360), 15, (640, 360)
@@ -31,23 +30,23 @@ PAN_TICKS = 66
 SMALL_TURN = 8.0  # Degrees.
 
 
-def played(level: CompiledLevel) -> Iterator[Snapshot]:
-    """The solution, but turning as a person would wherever it turns at once while standing still."""
+def panned(world: World, steps: list[Step]) -> Iterator[Snapshot]:
+    """The solution, but turning as a person would wherever it turns at once. That takes time: no timed puzzles."""
+    for command in commands(world, steps):
+        player = world.snapshot.player
+        yaw, pitch = command.look or (player.yaw, player.pitch)
+        yaw, pitch = (yaw - player.yaw + 180) % 360 - 180, pitch - player.pitch
+        if abs(yaw) + abs(pitch) > SMALL_TURN and player.grounded and glm.length(player.velocity) < 1:
+            for tick in range(PAN_TICKS):
+                part = glm.smoothstep(0.25, 1.0, tick / PAN_TICKS)
+                yield world.step(Command(look=(player.yaw + yaw * part, player.pitch + pitch * part)))
+        yield world.step(command)
+
+
+def pictures(renderer: Renderer, chamber: str, moments: list[float], size: tuple[int, int]) -> list[Image.Image]:
+    level = load_level(chamber)
     with World(level) as world:
-        for command in commands(world, level.solution or []):
-            player = world.snapshot.player
-            yaw, pitch = command.look or (player.yaw, player.pitch)
-            yaw, pitch = (yaw - player.yaw + 180) % 360 - 180, pitch - player.pitch
-            if abs(yaw) + abs(pitch) > SMALL_TURN and player.grounded and glm.length(player.velocity) < 1:
-                for tick in range(PAN_TICKS):
-                    part = glm.smoothstep(0.25, 1.0, tick / PAN_TICKS)
-                    yield world.step(Command(look=(player.yaw + yaw * part, player.pitch + pitch * part)))
-            yield world.step(command)
-
-
-def pictures(renderer: Renderer, chamber: int, moments: list[float], size: tuple[int, int]) -> list[Image.Image]:
-    level = load_level(shipped_levels()[chamber - 1].path)
-    snapshots = list(played(level))
+        snapshots = list((panned if len(moments) > 1 else run)(world, level.solution))
     crossing = next(index for index, snapshot in enumerate(snapshots) if snapshot.player.crossed)
     ticks = (max(0, min(len(snapshots) - 1, crossing + round(moment * TICKS_PER_SECOND))) for moment in moments)
     renderer.load(level)

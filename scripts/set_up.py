@@ -1,6 +1,6 @@
 """Makes .venv for scripts/play and scripts/test on a Linux machine that may have nothing but some Python 3.
 
-This runs before the project's own Python exists, so it keeps to the standard library and to Python 3.6. It prints
+This runs before the project's own Python exists, so it keeps to the standard library and to Python 3.8. It prints
 only to stderr, and does nothing once .venv matches pyproject.toml and constraints.txt.
 """
 
@@ -93,29 +93,30 @@ def find_uv():
     return own
 
 
-def make_venv(uv):
-    if run(VENV / "bin/python", "-c", "import sys; sys.exit(sys.version_info < (3, 11))", quiet=True):
-        return
-
-    def attempt(python):
-        shutil.rmtree(str(VENV), ignore_errors=True)
-        return run(uv, "venv", "--quiet", "--no-project", "--python", python, VENV)
-
-    # uv downloads Python if the machine has none of this version. The rest is for networks where it cannot.
-    if attempt(PYTHON):
-        return
-    if (
-        run("apt-cache", "show", "python" + PYTHON, quiet=True)
-        and install_system_packages(["python" + PYTHON])
-        and attempt(PYTHON)
-    ):
-        return
-    if not attempt(">=" + PYTHON):
-        give_up("Could not find or fetch Python " + PYTHON + ". Install it and try again.")
-    say(
-        "Python " + PYTHON + " could not be had, so PyBullet will be compiled for a newer one. That takes some minutes."
-    )
+def pythons():
+    """Ways to the right Python, the cheapest first. Each is prepared only once those before it have failed."""
+    yield from Path(os.environ.get("PYENV_ROOT") or Path.home() / ".pyenv").glob(f"versions/{PYTHON}.*/bin/python")
+    yield PYTHON  # uv finds it on the PATH, or downloads it. The rest is for networks where it cannot.
+    if run("apt-cache", "show", f"python{PYTHON}", quiet=True) and install_system_packages([f"python{PYTHON}"]):
+        yield PYTHON
+    for conda in filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))):
+        channel = ["--override-channels", "--channel", "conda-forge"]
+        if run(conda, "create", "--yes", "--quiet", "--prefix", TOOLS / "python", *channel, f"python={PYTHON}"):
+            yield TOOLS / "python/bin/python"
     install_system_packages(["g++", "python3-dev"])
+    if shutil.which("g++"):
+        say(f"Python {PYTHON} could not be had. A newer one will do, but compiling PyBullet for it takes some minutes.")
+        yield f">={PYTHON}"
+
+
+def make_venv(uv):
+    if run(VENV / "bin/python", "-c", "import pybullet", quiet=True):
+        return
+    for python in pythons():
+        shutil.rmtree(str(VENV), ignore_errors=True)
+        if run(uv, "venv", "--quiet", "--no-project", "--python", python, VENV):
+            return
+    give_up(f"Could not find or fetch Python {PYTHON}. Install it and try again.")
 
 
 def set_up(purpose):
