@@ -6,6 +6,7 @@ Run it with .venv/bin/python. It takes under a minute on a software renderer.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from PIL import Image
@@ -23,8 +24,8 @@ from portal_game.sim.world import World
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
 # A moment is a chamber's name and the seconds from the player's first crossing in it.
-CLIP = (3, -3.2, 2.0)  # From and to.
-STILLS = ((1, -0.9), (2, -0.7), (3, 0.3))
+CLIP = ("encore", -2.6, 1.7)  # From and to.
+STILLS = (("threshold", -0.8), ("freight", 0.5), ("double-duty", -0.8))
 CLIP_SIZE, CLIP_RATE, STILL_SIZE = (640, 360), 15, (640, 360)
 PAN_TICKS = 66
 SMALL_TURN = 8.0  # Degrees.
@@ -50,7 +51,9 @@ def pictures(renderer: Renderer, chamber: str, moments: list[float], size: tuple
     crossing = next(index for index, snapshot in enumerate(snapshots) if snapshot.player.crossed)
     ticks = (max(0, min(len(snapshots) - 1, crossing + round(moment * TICKS_PER_SECOND))) for moment in moments)
     renderer.load(level)
-    return [Image.fromarray(renderer.picture(snapshots[tick], size)) for tick in dict.fromkeys(ticks)]
+    return [
+        Image.fromarray(renderer.picture(replace(snapshots[tick], hint=None), size)) for tick in dict.fromkeys(ticks)
+    ]
 
 
 def main() -> None:
