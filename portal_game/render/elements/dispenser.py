@@ -6,7 +6,7 @@ from portal_game.geometry.solid import Hit
 from portal_game.geometry.vectors import UP, ZERO, Vector, about, vector
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.entities import Dispenser
-from portal_game.render.elements.marks import Marks
+from portal_game.render.elements.marks import FLARE, Marks
 from portal_game.render.elements.mounts import EVERY_WAY, nearest_surface, stalk
 from portal_game.render.elements.style import DARK, LAMP, ON, SHELL, STEEL, afterglow, age, shared, signal
 from portal_game.render.looks.elements import ElementLook
@@ -27,6 +27,8 @@ def mount(level: CompiledLevel, entity: Dispenser) -> Hit | None:
 
 
 class Look(ElementLook[Dispenser]):
+    materials = (FLARE,)
+
     def __init__(self, level: CompiledLevel, index: int, entity: Dispenser) -> None:
         super().__init__(level, index, entity)
         self._center, self._turn = vector(entity.position), about(UP, entity.yaw)

@@ -11,7 +11,7 @@ from portal_game.geometry.vectors import FORWARD, ZERO, Vector, about, vector
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.dimensions import LASER_RADIUS
 from portal_game.level.entities import Laser
-from portal_game.render.elements.marks import Marks
+from portal_game.render.elements.marks import FLARE, Marks
 from portal_game.render.elements.mounts import EVERY_WAY, facing, nearest_surface, stalk
 from portal_game.render.elements.style import DARK, IDLE, LAMP, SHELL, STEEL, mixed, power, shared
 from portal_game.render.looks.elements import ElementLook
@@ -35,6 +35,8 @@ def mount(level: CompiledLevel, entity: Laser) -> Hit | None:
 
 
 class Look(ElementLook[Laser]):
+    materials = (BEAM, FLARE)
+
     def __init__(self, level: CompiledLevel, index: int, entity: Laser) -> None:
         super().__init__(level, index, entity)
         self._center, self._direction = vector(entity.position), glm.normalize(vector(entity.direction))

@@ -28,6 +28,8 @@ TRACK_RADIUS = 0.025  # Metres.
 
 
 class Look(ElementLook[Platform]):
+    materials = (DECK, STRIPES, TRACK, DECAL)
+
     def __init__(self, level: CompiledLevel, index: int, entity: Platform) -> None:
         super().__init__(level, index, entity)
         volume = level.volumes[index]
@@ -68,7 +70,7 @@ def _is_hollow(face: Surface, beyond: Surface) -> bool:
 
 def _room_beside(line: volumes.Line, face: Surface) -> float:
     left = glm.cross(line.normal, glm.normalize(line.end - line.start))
-    return float(np.ptp(face.vertices @ left.to_tuple()))
+    return float(np.ptp(face.vertices @ left.to_list()))
 
 
 @shared

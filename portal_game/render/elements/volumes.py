@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from pyglm import glm
 
-from portal_game.geometry.polygon import Bounds, Point, bounds_of, distances, edge_planes, edges, mean
+from portal_game.geometry.polygon import Bounds, Point, bounds_of, distances, dot, edge_planes, edges, mean
 from portal_game.geometry.solid import Solid
 from portal_game.geometry.surfaces import Surface
 from portal_game.geometry.vectors import UP, Array, Vector, vector
@@ -77,7 +77,7 @@ def add_ribbon(builder: MeshBuilder, line: Line, origin: Vector, near: float, fa
     first, last = glm.dot(start, along), glm.dot(end, along)
     corners = [start + left * near, end + left * near, end + left * far, start + left * far]
     uv = [(first, -1), (last, -1), (last, 1), (first, 1)]
-    builder.add([corner.to_tuple() for corner in corners], line.normal.to_tuple(), (0, 1, 2, 0, 2, 3), paint, uv)
+    builder.add([corner.to_list() for corner in corners], line.normal.to_list(), (0, 1, 2, 0, 2, 3), paint, uv)
 
 
 def creases(volume: Solid) -> Iterator[tuple[Line, Surface, Surface]]:
@@ -118,7 +118,7 @@ def surfaces_near(level: CompiledLevel, bounds: Bounds) -> list[Surface]:
 
 
 def _uv_at(face: Surface, point: Vector) -> list[float]:
-    return [distances([point.to_tuple()], axis)[0] for axis in face.texture]
+    return [dot(axis, point.to_list()) - axis[3] for axis in face.texture]
 
 
 def _cut(surface: Surface, face: Surface, sides: list[tuple[float, float, float, float]]) -> list[Vector] | None:
@@ -135,7 +135,7 @@ def _cut(surface: Surface, face: Surface, sides: list[tuple[float, float, float,
         return None
     start, end = ends
     for side in sides:
-        first, last = (height - TOUCHING for height in distances([start.to_tuple(), end.to_tuple()], side))
+        first, last = (dot(side, point.to_list()) - side[3] - TOUCHING for point in (start, end))
         if first > 0 and last > 0:
             return None
         if first > 0 or last > 0:

@@ -1,0 +1,121 @@
+"""Where on the level's rock each element's trail starts or ends.
+
+What stands, floats or fills a volume has a rule by that alone, so a new element needs nothing here.
+"""
+
+from __future__ import annotations
+
+from functools import singledispatch
+from typing import NamedTuple
+
+from portal_game.geometry.polygon import Point, distances, edge_planes
+from portal_game.geometry.solid import Hit
+from portal_game.geometry.surfaces import Surface
+from portal_game.geometry.vectors import LEFT, UP, Vector, about, vector
+from portal_game.level import entities
+from portal_game.level.compiled import CompiledLevel
+from portal_game.render.elements import dispenser, laser, volumes
+from portal_game.render.elements.mounts import nearest_surface
+
+FARTHEST = 30.0  # Metres from an element to its terminal.
+DOOR_SLOT = 0.6  # Metres between the trails that arrive at one door.
+_BESIDE_PORTAL = 0.45  # Metres.
+_THIN = 0.5  # Metres. A thinner volume is a curtain, and is approached as a door is.
+_NUDGE = Vector(0.0013, 0.0013, 0.0013)  # Off round coordinates, where polygons meet.
+
+
+class Terminal(NamedTuple):
+    point: Point
+    surface: Surface
+    clearance: float  # Metres from it to the mark that ends the trail, which the element would hide if it were nearer.
+    across: Point | None  # Along a door's sill, under which a trail would be hidden.
+
+
+def terminals(level: CompiledLevel, index: int, slot: int = 0, slots: int = 1) -> list[Terminal]:
+    """For trail number `slot` of the `slots` that arrive. Empty for what cannot be seen."""
+    entity = level.entities[index]
+    found = (_on_rock(level, *place) for place in _places(entity, level, index, (slot - (slots - 1) / 2, slots)))
+    return [terminal for terminal in found if terminal]
+
+
+class Place(NamedTuple):
+    hit: Hit | None
+    clearance: float
+    across: Point | None = None
+
+
+Places = list[Place]
+Slot = tuple[float, int]  # How many places left of the middle, and of how many.
+
+
+@singledispatch
+def _places(entity: entities.Entity, level: CompiledLevel, index: int, slot: Slot) -> Places:
+    if isinstance(entity, entities.Standing):
+        return [Place(_below(level, vector(entity.position)), 1.0)]
+    if isinstance(entity, entities.Floating):
+        return [Place(nearest_surface(level, vector(entity.position), limit=FARTHEST), 0.65)]
+    if isinstance(entity, entities.Spacious) and (volume := level.volumes[index]).pieces:
+        heart = volumes.heart(level, volume)
+        floor = nearest_surface(level, heart, [-UP], heart.z - volume.bounds[0][2] + 0.5)
+        length, width = (volume.bounds[1][axis] - volume.bounds[0][axis] for axis in (0, 1))
+        across = None if min(length, width) > _THIN else (1.0, 0.0, 0.0) if length > width else (0.0, 1.0, 0.0)
+        return [Place(floor or nearest_surface(level, heart, limit=FARTHEST), 0.6, across)]
+    return []
+
+
+@_places.register(entities.Trigger)
+@_places.register(entities.Hint)
+def _unseen(entity: entities.Entity, level: CompiledLevel, index: int, slot: Slot) -> Places:
+    return []
+
+
+@_places.register
+def _door(entity: entities.Door, level: CompiledLevel, index: int, slot: Slot) -> Places:
+    aside = slot[0] * min(DOOR_SLOT, entity.size[0] / (slot[1] + 1))
+    left = about(UP, entity.yaw) * LEFT
+    return [Place(_below(level, vector(entity.position) + left * aside), 0.85, (left.x, left.y, left.z))]
+
+
+@_places.register
+def _laser(entity: entities.Laser, level: CompiledLevel, index: int, slot: Slot) -> Places:
+    return [Place(laser.mount(level, entity), 0.6)]
+
+
+@_places.register
+def _dispenser(entity: entities.Dispenser, level: CompiledLevel, index: int, slot: Slot) -> Places:
+    return [Place(dispenser.mount(level, entity), 0.9)]
+
+
+@_places.register
+def _sign(entity: entities.Sign, level: CompiledLevel, index: int, slot: Slot) -> Places:
+    return [Place(nearest_surface(level, vector(entity.open_points()["position"]), limit=1.0), 0.8)]
+
+
+@_places.register
+def _pair(entity: entities.PortalPair, level: CompiledLevel, index: int, slot: Slot) -> Places:
+    """Beside each end, unless it is rimless and must stay a secret."""
+    places: Places = []
+    for portal in entity.portals().values() if entity.size is None else ():
+        spots = (portal.world(Vector(0.1, side * (portal.half_width + _BESIDE_PORTAL), 0)) for side in (1, -1))
+        hits = (nearest_surface(level, spot, [-portal.normal], 0.2) for spot in spots)
+        places.append(Place(next(filter(None, hits), None), 0.0))
+    return places
+
+
+def _below(level: CompiledLevel, foot: Vector) -> Hit | None:
+    return nearest_surface(level, foot + UP * 0.05, [-UP], FARTHEST)
+
+
+def _on_rock(level: CompiledLevel, hit: Hit | None, clearance: float, across: Point | None) -> Terminal | None:
+    if hit is None:
+        return None
+    for nudge in (_NUDGE, -_NUDGE):
+        moved = hit.point + nudge
+        x, y, z = moved - hit.normal * sum((moved - hit.point) * hit.normal)
+        for surface in volumes.surfaces_near(level, ((x, y, z), (x, y, z))):
+            on_it = not surface.glass and abs(distances([(x, y, z)], surface.plane)[0]) < 1e-4
+            if on_it and all(
+                distances([(x, y, z)], side)[0] < 0 for side in edge_planes(surface.corners, surface.plane)
+            ):
+                return Terminal((x, y, z), surface, clearance, across)
+    return None

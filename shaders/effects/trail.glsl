@@ -1,0 +1,24 @@
+// A trail of wiring, as render/elements/wiring.py builds it. Its paint has the colour of a signal that is on.
+// Parameters: the metres that the last change has run, negative if that turned it off; then the colour while off.
+#include "effects/marks.glsl"
+
+void effect(inout Surface surface) {
+    float part = finish.y;  // 0 is the line, 1 the mark that ends it, and 2 a relay's mark.
+    bool line = part < 0.5;
+    float metres = line ? uv.x : finish.x;
+    float on = float((metres <= abs(parameters.x)) == (parameters.x > 0.0));
+
+    float thread = bands(0.5 * uv.y + 0.24, 0.48) * mix(bands(uv.x * 6.0, 0.55), 1.0, on);
+    float diamond = abs(uv.x) + abs(uv.y), radius = length(uv);
+    float ending = within(min(abs(diamond - 0.66) - 0.11, diamond - mix(-1.0, 0.36, on)));
+    // A relay's mark is a clock.
+    float hands = min(from_segment(uv, vec2(0.0), vec2(0.42, 0.0)), from_segment(uv, vec2(0.0), vec2(0.0, -0.3)));
+    float clock = within(min(abs(radius - 0.72), hands) - 0.08);
+    float outline = within(part < 1.5 ? diamond - 0.98 : radius - 0.95);
+
+    float pulse = fract(0.3 * metres - 1.2 * time);
+    vec3 color = mix(linear_from_srgb(parameters.yzw) * 0.8, paint.rgb * (1.3 + 2.2 * pulse * pulse * pulse), on);
+    surface.albedo = mix(2.0 * INLAY, color, line ? thread : part < 1.5 ? ending : clock);
+    surface.emission = vec3(0.0);
+    surface.opacity = (line ? 1.0 : outline) * wall_left();
+}
