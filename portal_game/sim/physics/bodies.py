@@ -34,6 +34,7 @@ CUBE_FRICTION = 0.5  # From 0.67 up, a cube that is pushed along trips over its 
 CUBE_STUD_RADIUS = 0.1  # Metres.
 CUBE_INSET = 0.005  # Metres.
 TREMBLE = 2e-5  # Metres.
+UNTURNED = math.cos(TREMBLE / CUBE_SIZE)  # The dot product of two orientations that differ by no more.
 
 FALL = UP * (-GRAVITY * TICK)  # What each step adds to every velocity.
 CUBE_HALF = CUBE_SIZE / 2
@@ -154,7 +155,7 @@ class CubeBody(Body):
     def read(self) -> None:
         """A cube that only trembles keeps the very same `position`, which spares all further work on it."""
         position, orientation = self._engine.pose(self.handle)
-        if glm.distance(position, self.position) < TREMBLE and glm.length(orientation - self.orientation) < TREMBLE:
+        if glm.distance(position, self.position) < TREMBLE and glm.dot(orientation, self.orientation) > UNTURNED:
             self.velocity = self.spin = ZERO
         else:
             self.position, self.orientation = position, orientation
