@@ -57,7 +57,7 @@ class Game:
         self._pages = Pages(self.campaign, self.preferences, self.menu, self.quit)
         self._input = Input(self.preferences)
         self._clock = TickClock()
-        self._script: Iterator[Command] | None = None
+        self._meet_attempt()
         if script:
             self._script = commands(self.attempt.world, load_script(script, self.attempt.level))
         if self.at_title:
@@ -66,11 +66,8 @@ class Game:
         self.using_pad = False
         self.tried: set[str | None] = set()  # Of "walk", "blue" and "orange": what needs no more prompting.
         self.wants_screenshot = False
-        self.card_seconds = 0.0  # How long the finish card has been up.
-        self._card_held = False
         self._title_seconds = 0.0
         self._now: float | None = None
-        self._met: Attempt | None = None
 
     @property
     def attempt(self) -> Attempt:
@@ -130,10 +127,12 @@ class Game:
         return turned(snapshot, *self._input.waiting_turn(self._clock.fraction)) if self.playing else snapshot
 
     def _meet_attempt(self) -> None:
+        """Resets all that belongs to one attempt."""
+        self._met = self.attempt
+        self._script: Iterator[Command] | None = None
+        self.card_seconds = 0.0  # How long the finish card has been up.
+        self._card_held = False
         self._soundtrack.start(self.attempt.level)
-        if self._met:
-            self._script = None  # It was for the world that has just gone.
-        self._met, self.card_seconds, self._card_held = self.attempt, 0.0, False
         self._clock.stop()
 
     def _run_ticks(self, now: float) -> None:

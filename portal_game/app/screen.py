@@ -34,7 +34,7 @@ TITLE_SECONDS = 4.5
 def draw_screen(size: tuple[int, int], game: Game, snapshot: Snapshot, frame_times: FrameTimes) -> Canvas:
     pixels = Canvas(size)
     canvas = in_design_units(pixels)
-    if "readout" in game.workshop.on:
+    if "readout" in game.workshop.on and (not game.menu.is_open or game.menu.place.build().bare):
         draw_readout(canvas, game.attempt.level, game.attempt.world.sight())
     if game.menu.is_open:
         draw_menu(canvas, game.menu, game.using_pad)

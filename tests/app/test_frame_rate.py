@@ -1,7 +1,10 @@
 """The same input gives the same ticks, however frames fall."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from portal_game.app import pacing
 from portal_game.app.clock import MOST_TICKS_A_FRAME
 from portal_game.app.events import Motion, Press, Release
 from portal_game.app.game import Game
@@ -72,3 +75,14 @@ def test_looking_shows_before_the_next_tick(start, level):
     hands.game.update(hands.now + TICK / 10, [(hands.now, Motion(-100, -50))])
     assert hands.game.attempt.ticks == ticks
     assert (hands.game.snapshot().player.yaw, hands.game.snapshot().player.pitch) == pytest.approx((10, 5))
+
+
+def test_the_frame_cap_holds_its_rate_though_sleeps_run_over(monkeypatch):
+    clock = SimpleNamespace(now=100.0, perf_counter=lambda: clock.now)
+    clock.sleep = lambda seconds: setattr(clock, "now", clock.now + seconds + 0.001)
+    monkeypatch.setattr(pacing, "time", clock)
+    cap = pacing.FrameCap()
+    for _ in range(120):
+        clock.now += 0.004
+        cap.wait(60)
+    assert clock.now == pytest.approx(102, abs=0.02)
