@@ -17,7 +17,7 @@ import numpy as np
 
 from portal_game.geometry.operands import Operand
 from portal_game.geometry.patches import GLASS_MATERIAL, Patch
-from portal_game.geometry.polygon import EPSILON, Plane, Point, Polygon, cross, dot, edges, merged, unit
+from portal_game.geometry.polygon import EPSILON, Plane, Point, Polygon, area, cross, dot, edges, merged, unit
 from portal_game.geometry.portal import FLAT_NORMAL_Z
 from portal_game.geometry.transform import Transform
 from portal_game.geometry.vectors import Array, Vector
@@ -74,10 +74,11 @@ def build_surfaces(patches: Iterable[Patch], operands: Sequence[Operand]) -> lis
             found.append((polygon, plane, material, operands[_last_operand(polygon, group)].brush, texture))
     welded = _welded(point for polygon, *_ in found for point in polygon)
     outlines = [tuple(dict.fromkeys(welded[point] for point in polygon)) for polygon, *_ in found]
-    between = _points_on_edges([polygon for polygon in outlines if len(polygon) >= 3])
+    outlines = [() if _is_sliver(polygon) else polygon for polygon in outlines]
+    between = _points_on_edges([polygon for polygon in outlines if polygon])
     surfaces = []
     for corners, (_, plane, material, brush, texture) in zip(outlines, found, strict=True):
-        if len(corners) >= 3:
+        if corners:
             points = tuple(point for edge in edges(corners) for point in (edge[0], *between.get(edge, ())))
             surfaces.append(Surface(points, corners, plane, material, brush, texture))
     return surfaces
@@ -86,6 +87,11 @@ def build_surfaces(patches: Iterable[Patch], operands: Sequence[Operand]) -> lis
 def snapped(point: Point) -> Point:
     x, y, z = point
     return round(x, SNAP_DECIMALS) + 0.0, round(y, SNAP_DECIMALS) + 0.0, round(z, SNAP_DECIMALS) + 0.0
+
+
+def _is_sliver(polygon: Polygon) -> bool:
+    """Whether it is so thin that its neighbours get stitched to each other across it."""
+    return len(polygon) < 3 or 2 * area(polygon) < WELD_DISTANCE * max(math.dist(*edge) for edge in edges(polygon))
 
 
 def _last_operand(polygon: Polygon, group: Sequence[Patch]) -> int:
