@@ -7,7 +7,7 @@ pixels flash through. So corners that are nearly one are made one, and each is a
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -134,8 +134,10 @@ def _welded(points: Iterable[Point]) -> dict[Point, Point]:
 
 def _points_on_edges(polygons: Sequence[Polygon]) -> dict[tuple[Point, Point], list[Point]]:
     """For each edge with corners of other polygons on it, those corners in order."""
-    runs = dict.fromkeys(edge for polygon in polygons for edge in edges(polygon))
-    loose = [edge for edge in runs if edge[::-1] not in runs]  # An edge with a twin is stitched already.
+    runs = Counter(edge for polygon in polygons for edge in edges(polygon))
+    loose = [
+        edge for edge, count in runs.items() if runs[edge[::-1]] != count
+    ]  # An edge with a twin is stitched already.
     if not loose:
         return {}
     corners = list(dict.fromkeys(point for edge in loose for point in edge))

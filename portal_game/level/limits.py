@@ -2,6 +2,9 @@
 
 FILE_BYTES = 16 * 2**20
 VALUES = 2_000_000  # Numbers, texts, lists and objects in one file.
+LIST_ENTRIES = 200_000  # Of any list without a limit of its own, such as a solution.
+REPLAY_BYTES = 128 * 2**20  # A replay, which is plain JSON with only `input` steps, has these limits instead.
+REPLAY_STEPS = 1_000_000  # Over two hours, even with a step for every tick.
 NESTING = 64  # Lists and objects inside each other; also conditions, once their wires are followed.
 COORDINATE = 10_000  # Metres either side of zero, also after every transform.
 THINNEST_BRUSH = 1e-4  # Metres.
@@ -16,7 +19,6 @@ TERMS = 50_000  # Of all conditions, once groups and wires are written out.
 WIRES = 100  # Of one placed group.
 GROUP_NESTING = 16
 BSP_NODES = 50_000
-STEPS = 200_000  # Of a script, and the entries of any other list.
 SECONDS = 3_600  # Of any one duration.
 SCRIPT_SECONDS = 4 * 3_600  # Of all the fixed durations in a script.
 ID_LENGTH = 64

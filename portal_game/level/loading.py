@@ -8,11 +8,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from portal_game.level import limits
 from portal_game.level.catalog import find_level
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.compiling import compile_level
 from portal_game.level.problems import LevelError, Report
-from portal_game.level.reading import Document, read_text
+from portal_game.level.reading import Document, check_size, read_text
+from portal_game.level.replays import read_replay
 from portal_game.level.schema import FORMAT
 from portal_game.level.steps import Step
 from portal_game.level.validation import validate_script
@@ -47,7 +49,11 @@ def level_from_data(data: Mapping[str, Any]) -> CompiledLevel:
 def load_script(path: str | os.PathLike[str], level: CompiledLevel | None = None) -> list[Step]:
     """With the level that it is for, its ids are checked too, and spelled as the level spells them."""
     report = Report(os.fspath(path))
-    return _steps(Document(read_text(Path(path), report), report).data, level, report)
+    text = read_text(Path(path), report, limits.REPLAY_BYTES)
+    if (replay := read_replay(text, report)) is not None:
+        return resolve_steps(replay, ("steps",), None, report)
+    check_size(len(text), limits.FILE_BYTES, report)
+    return _steps(Document(text, report).data, level, report)
 
 
 def steps_from_data(steps: Sequence[Mapping[str, Any]], level: CompiledLevel | None = None) -> list[Step]:

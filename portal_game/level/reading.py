@@ -53,15 +53,14 @@ _LONGEST: dict[str | int, int] = {"brushes": limits.BRUSHES, "entities": limits.
 _LONGEST_INTEGER = 18  # Digits. Longer ones are read as floats, which is quick at any length.
 
 
-def read_text(path: Path, report: Report) -> str:
+def read_text(path: Path, report: Report, most_bytes: int = limits.FILE_BYTES) -> str:
     try:
         with path.open("rb") as file:
-            raw = file.read(limits.FILE_BYTES + 1)
+            raw = file.read(most_bytes + 1)
     except (OSError, ValueError) as error:
         cause = "it is a folder" if path.is_dir() else getattr(error, "strerror", None) or str(error)
         raise report.fatal((), f"cannot read this file: {cause[:1].lower()}{cause[1:]}") from None
-    if len(raw) > limits.FILE_BYTES:
-        raise report.fatal((), f"this file is larger than the limit of {limits.FILE_BYTES // 2**20} MB")
+    check_size(len(raw), most_bytes, report)
     encoding = next((name for mark, name in _BYTE_ORDER_MARKS if raw.startswith(mark)), None)
     try:
         return raw.decode(encoding or json.detect_encoding(raw))
@@ -72,6 +71,11 @@ def read_text(path: Path, report: Report) -> str:
             report.warn((), message, position=(line, error.start - raw.rfind(b"\n", 0, error.start)))
             return raw.decode("cp1252", errors="replace")
         raise report.fatal((), "this is not a text file, or it is cut short; save it as UTF-8") from None
+
+
+def check_size(size: int, most_bytes: int, report: Report) -> None:
+    if size > most_bytes:
+        raise report.fatal((), f"this file is larger than the limit of {most_bytes // 2**20} MB")
 
 
 class Document:
@@ -170,7 +174,7 @@ class Document:
         opener, opened = self._token, self._start
         values: dict[Any, Any] = {}
         starts: dict[Any, tuple[int, int]] = {}
-        most = _LONGEST.get(trail[-1] if trail else "", limits.STEPS)
+        most = _LONGEST.get(trail[-1] if trail else "", limits.LIST_ENTRIES)
         self._advance(trail)
         while self._token != _CLOSERS[opener]:
             if self._kind == "end" or self._token in "]}":

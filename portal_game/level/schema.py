@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias
 from pydantic import Field
 
 from portal_game.geometry.bsp import DEFAULT_BALANCE
-from portal_game.level import limits
 from portal_game.level.brushes import SHAPES, FaceMaterial, Placed, Shape, shape_of
 from portal_game.level.entities import ENTITY_TYPES, Entity
 from portal_game.level.fields import Angle, AnyCase, Count, Model, Number, Reference, Text, Triple, named_by, one_of
@@ -97,4 +96,4 @@ class Level(File):
 class Script(File):
     """Input for portal-game to play."""
 
-    steps: list[AnyStep] = Field(max_length=limits.STEPS, description="What the player does, in order.")
+    steps: list[AnyStep] = Field(description="What the player does, in order.")

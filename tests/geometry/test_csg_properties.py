@@ -86,7 +86,7 @@ def test_volumes_match_manifold(kind, seed):
     assert glass == pytest.approx(expected_volume(operands, Content.GLASS), abs=tolerance)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", sorted({*SEEDS, 8, 25, 51}))  # These three leave slivers when rounded.
 @pytest.mark.parametrize("kind", KINDS)
 def test_surfaces_enclose_the_open_space_without_cracks(kind, seed):
     solid = Solid(random_operands(kind, seed), Content.ROCK)

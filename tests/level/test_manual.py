@@ -56,7 +56,8 @@ def test_every_key_shape_and_limit_is_there():
     assert not [word for word in (*keys, *SHAPES) if f"`{word}`" not in page]
     numbers = set(re.findall(r"\d[\d,.]*\d", page.partition("### Limits")[2].partition("###")[0]))
     stated = {name: value for name, value in vars(limits).items() if name.isupper()} | {
-        "FILE_BYTES": limits.FILE_BYTES >> 20
+        "FILE_BYTES": limits.FILE_BYTES >> 20,
+        "REPLAY_BYTES": limits.REPLAY_BYTES >> 20,
     }
     assert not [name for name, value in stated.items() if f"{value:,}" not in numbers]
     assert all((PAGE.parent / image).is_file() for image in re.findall(r"\((images/.*?)\)", page))

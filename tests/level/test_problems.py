@@ -182,3 +182,21 @@ def test_scripts(room, tmp_path):
         level_from_data(room(solution=[{"input": {"fly": True}}]))
     with pytest.raises(GameError, match="a script, not a level"):
         load_level(path)
+
+
+def test_a_replay_may_be_longer_than_other_scripts(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "LIST_ENTRIES", 3)
+    monkeypatch.setattr(limits, "REPLAY_STEPS", 6)
+    path, step = tmp_path / "replay.json", {"input": {"move": [1, 0], "jump": True}, "ticks": 2}
+
+    def load(steps):
+        path.write_text(json.dumps({"format": 1, "steps": steps}, indent=0))
+        return load_script(path)
+
+    assert load([step] * 6) == steps_from_data([step]) * 6
+    with pytest.raises(GameError, match="limit of 6"):
+        load([step] * 7)
+    with pytest.raises(GameError, match="limit of 3"):
+        load([step] * 4 + [{"wait": 1}])
+    with pytest.raises(GameError, match=r'json:16:1: error: unknown key "jmup"; did you mean "jump"'):
+        load([step, {"input": {"jmup": True}}])
