@@ -57,6 +57,7 @@ class Game:
         self._pages = Pages(self.campaign, self.preferences, self.menu, self.quit)
         self._input = Input(self.preferences)
         self._clock = TickClock()
+        self._script: Iterator[Command] | None
         self._meet_attempt()
         if script:
             self._script = commands(self.attempt.world, load_script(script, self.attempt.level))
@@ -129,7 +130,7 @@ class Game:
     def _meet_attempt(self) -> None:
         """Resets all that belongs to one attempt."""
         self._met = self.attempt
-        self._script: Iterator[Command] | None = None
+        self._script = None
         self.card_seconds = 0.0  # How long the finish card has been up.
         self._card_held = False
         self._soundtrack.start(self.attempt.level)

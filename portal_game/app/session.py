@@ -17,7 +17,7 @@ from portal_game.app.window import TITLE, Window
 from portal_game.errors import GameError, MachineError
 
 MENU_RATE = 60  # Frames a second at most, while nothing is being played.
-BACKGROUND_RATE = 15  # And while a designer works in another window.
+BACKGROUND_RATE = 30  # And while a designer works in another window.
 
 
 def play(game: Game, size: tuple[int, int]) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-POLL_SECONDS = 0.05
+POLL_SECONDS = 0.03
 MISSING_SECONDS = 0.5  # Some editors move the old file away before they write the new one.
 
 
