@@ -1,4 +1,4 @@
-"""A designer's plan of a level on a UI canvas: a cut seen from above, and under it a cut seen from the side.
+"""A designer's plan of a level on a UI canvas: a cut seen from above, and a cut seen from the side.
 
 Both have one scale, and the level's longer side runs across. Surfaces that face the viewer are painted far to near.
 The rock in the cut is laid over them, not quite opaque, so that a ledge above the cut still shows.
@@ -35,6 +35,7 @@ _LEFT, _RIGHT, _HEADER, _CAPTION, _RULER, _FOOTER = 48, 20, 44, 26, 26, 34
 _BORDER = 1.0  # Metres of rock that are shown round the level.
 _CLOSEST_LINES, _CLOSEST_NUMBERS = 6, 34
 _FLOORS_TRIED = 6
+_MOSTLY = 0.8  # Of the open area at the best height.
 _AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 _CUT_NUDGE = 10 * EPSILON  # Metres. A cut along a wall would be neither inside it nor out.
 
@@ -84,15 +85,16 @@ def draw_plan(level: CompiledLevel, route: Route, size: tuple[int, int], through
 
 
 def _widest_height(level: CompiledLevel) -> float:
-    """Of the eye heights over the largest floors, the lowest at which the level is about as wide as it gets."""
+    """Of the eye heights over the largest floors, the nearest to the start at which most of the level is open."""
     floors: dict[float, float] = defaultdict(float, {level.player.position[2]: math.inf})
     for surface in level.surfaces:
         if surface.plane[2] == 1:
             floors[surface.offset] += area(surface.corners)
     cells = level.open_cells
-    heights = sorted(floor + EYE_HEIGHT for floor in sorted(floors, key=lambda z: -floors[z])[:_FLOORS_TRIED])
+    largest = sorted(floors, key=lambda z: -floors[z])[:_FLOORS_TRIED]
+    heights = [z + EYE_HEIGHT for z in sorted(largest, key=lambda z: abs(z - level.player.position[2]))]
     areas = [sum(map(area, _sections(cells, (0.0, 0.0, 1.0, height + _CUT_NUDGE)))) for height in heights]
-    return next(height for height, open_area in zip(heights, areas, strict=True) if open_area >= 0.95 * max(areas))
+    return next(height for height, open_area in zip(heights, areas, strict=True) if open_area >= _MOSTLY * max(areas))
 
 
 def _sections(cells: Iterable[Convex], plane: Plane) -> Iterator[Polygon]:
@@ -107,14 +109,18 @@ def _cuts(bounds: Bounds, through: Point, canvas: Canvas) -> tuple[Cut, Cut]:
     right, away = (1.0, 0.0, 0.0), (0.0, 1.0, 0.0)
     if wide > long:
         long, wide, right, away = wide, long, (0.0, 1.0, 0.0), (-1.0, 0.0, 0.0)
-    room = canvas.height - _HEADER - _FOOTER - 2 * (_CAPTION + _RULER)
-    scale = min((canvas.width - _LEFT - _RIGHT) / long, room / (wide + high))
-    left = (_LEFT + canvas.width - _RIGHT - long * scale) / 2
-    upper = _HEADER + _CAPTION + (room - (wide + high) * scale) / 2
-    lower = upper + wide * scale + _RULER + _CAPTION
+    width, height = canvas.width - _LEFT - _RIGHT, canvas.height - _HEADER - _FOOTER - _CAPTION - _RULER
+    stacked = min(width / long, (height - _CAPTION - _RULER) / (wide + high))
+    abreast = min((width - _LEFT - _RIGHT) / (2 * long), height / max(wide, high))
+    scale = max(stacked, abreast)
+    if stacked >= abreast:
+        shift, filled = (0.0, wide * scale + _RULER + _CAPTION), (wide + high) * scale + _RULER + _CAPTION
+    else:
+        shift, filled = (long * scale + _LEFT + _RIGHT, 0.0), max(wide, high) * scale
+    left, upper = _LEFT + (width - long * scale - shift[0]) / 2, _HEADER + _CAPTION + (height - filled) / 2
     top = Cut(right, away, (0.0, 0.0, 1.0, through[2] + _CUT_NUDGE), bounds, (left, upper), scale)
     plane = flipped((*away, dot(away, through) + _CUT_NUDGE))
-    return top, Cut(right, (0.0, 0.0, 1.0), plane, bounds, (left, lower), scale)
+    return top, Cut(right, (0.0, 0.0, 1.0), plane, bounds, (left + shift[0], upper + shift[1]), scale)
 
 
 def _draw_geometry(canvas: Canvas, cut: Cut, level: CompiledLevel) -> None:
