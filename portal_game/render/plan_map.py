@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from portal_game.geometry.convex import Convex
 from portal_game.geometry.operands import Content
 from portal_game.geometry.polygon import EPSILON, Bounds, Plane, Point, Polygon, area, dot, flipped, grown, mean, split
+from portal_game.level.brushes import PORTALABLE
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.dimensions import EYE_HEIGHT
 from portal_game.render.plan_map_marks import MARK_COLORS, Route, draw_marks
@@ -36,6 +37,7 @@ _BORDER = 1.0  # Metres of rock that are shown round the level.
 _CLOSEST_LINES, _CLOSEST_NUMBERS = 6, 34
 _FLOORS_TRIED = 6
 _MOSTLY = 0.8  # Of the open area at the best height.
+_EDGE_ON = 0.1  # A surface whose normal has less than this along the view is seen as a line.
 _AXES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 _CUT_NUDGE = 10 * EPSILON  # Metres. A cut along a wall would be neither inside it nor out.
 
@@ -150,7 +152,10 @@ def _draw_geometry(canvas: Canvas, cut: Cut, level: CompiledLevel) -> None:
         front_part, back_part = split(surface.corners, cut.plane)
         if front_part and back_part:
             ends = [cut.project(point) for point in front_part if point in back_part]
-            canvas.lines(ends, EDGES[surface.material], 3.5 if surface.material == "panel" else 2)
+            canvas.lines(ends, EDGES[surface.material], 3.5 if surface.material == PORTALABLE else 2)
+        elif surface.material == PORTALABLE and abs(dot(surface.plane, cut.plane)) < _EDGE_ON:
+            # Wherever a portal can go matters, also away from the cut.
+            canvas.lines([cut.project(point) for point in surface.corners], faded(EDGES[PORTALABLE], 0.5), closed=True)
 
 
 def _draw_grid(canvas: Canvas, cut: Cut) -> None:
