@@ -83,6 +83,9 @@ class Renderer:
         self._models = Models(self.context, self._anisotropy)
         self._passes = Passes(self._store, self._targets, self._models)
         self._post = Post(self._store, self._targets.store)
+        # moderngl binds the last framebuffer again after making one, even if that has been released. So this is
+        # bound whenever one may have been.
+        self._parking = self._store.keep(self.context.framebuffer(self._store.keep(self.context.renderbuffer((1, 1)))))
         self._loaded: _Loaded | None = None
         self._frames_drawn: Counter[tuple[object, ...]] = Counter()  # Of this level, in each manner.
         self._released = False
@@ -115,6 +118,7 @@ class Renderer:
         """Finishes the level's light now."""
         self._make_current()
         self._level().light.advance()
+        self._parking.use()
 
     def draw(
         self,
@@ -155,6 +159,7 @@ class Renderer:
             self._draw(snapshot, framebuffer, options, canvas)
             data = framebuffer.read(components=4, dtype=dtype)
         finally:
+            self._parking.use()
             scratch.release()
         return np.frombuffer(data, np.uint8 if color else np.float32).reshape(size[1], size[0], 4)[::-1, :, :3].copy()
 
@@ -221,6 +226,7 @@ class Renderer:
             return width, height
         light, quality = self._level().light, options.quality
         light.advance(BAKE_SECONDS, FIRST_LIGHT_SECONDS)
+        self._parking.use()
         light.bind()
         if quality.detail:
             self._store.get("grain", self._grain).use(UNITS["grain"])

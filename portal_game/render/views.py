@@ -198,7 +198,8 @@ def _tail(parent: View, opening: Opening) -> View | None:
     entry, exit = link.entry, link.exit
     eye = link.point(parent.camera.eye)
     corners = entry.corners()
-    if entry.distance(eye) <= 0 or min(exit.distance(corner) for corner in corners) <= 0:
+    # Portals at an angle may show in themselves once and never again. Reuse would invent the rest.
+    if min(map(exit.distance, corners)) <= 0 or not (_nests(link, eye) and _nests(link, link.point(eye))):
         return None
     local = exit.local(eye)
     gap = -local.x
@@ -213,9 +214,13 @@ def _tail(parent: View, opening: Opening) -> View | None:
         parent.camera.lens.near,
     )
     view = _beyond(parent, link, Camera(eye, exit.rotation, lens, (0, 0, size, size)))
-    if not all(0 < place < size for place in view.camera.pixel(entry.position - eye)):
-        return None
     quad = tuple((x / size, y / size) for x, y in (view.camera.pixel(corner - eye) for corner in corners))
     stride = exit.distance(entry.position) if glm.dot(entry.normal, exit.normal) < -_PARALLEL else 0.0
     view.tail = Tail(quad, (lens.center_x / size, lens.center_y / size), gap, stride)
     return view
+
+
+def _nests(link: Link, eye: Vector) -> bool:
+    """Whether an eye behind the exit sees the middle of the entry's front through it. That must be before the exit."""
+    start, end = link.exit.local(eye), link.exit.local(link.entry.position)
+    return link.entry.distance(eye) > 0 > start.x and link.exit.covers(glm.mix(start, end, start.x / (start.x - end.x)))
