@@ -9,7 +9,7 @@
 // At depth 8 each round shrinks the picture by only a tenth, so it takes dozens to come near the vanishing point.
 const int TAIL_ROUNDS = 64;
 const float FADING_ROUNDS = 24.0;
-const float GUN_DEPTH = 0.02;  // The first-person gun has the depths below this to itself.
+const float GUN_DEPTH = 0.02;  // In the main view, the first-person gun has the depths below this to itself.
 
 uniform sampler2D picture;
 uniform vec3 level_center;
@@ -88,7 +88,8 @@ void main() {
     // Inside it the bias is a hair: enough that the early depth test spares the wall's shader, and too little to open a
     // gap in something that straddles the portal.
     bool overlap = portal_radius(portal, place) > 1.0 - 2.5 * (footprint.x + footprint.y);
-    gl_FragDepth = clamp(depth - (overlap ? 1.0 : 0.02) * slope - (overlap ? 2e-6 : 3e-7), GUN_DEPTH, 1.0);
+    float nearest = exit_plane.xyz == vec3(0.0) ? GUN_DEPTH : 0.0;
+    gl_FragDepth = clamp(depth - (overlap ? 1.0 : 0.02) * slope - (overlap ? 2e-6 : 3e-7), nearest, 1.0);
 
 #if defined(THROUGH)
     vec2 pixel = gl_FragCoord.xy + lookup.xy;
