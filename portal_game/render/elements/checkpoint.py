@@ -5,7 +5,7 @@ from __future__ import annotations
 from portal_game.geometry.vectors import UP, vector
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.entities import Checkpoint
-from portal_game.render.elements.marks import BADGE, RING, Glyph, Marks
+from portal_game.render.elements.marks import Glyph, Marks
 from portal_game.render.elements.mounts import nearest_surface
 from portal_game.render.elements.style import ON, WAITING, age
 from portal_game.render.looks.easing import smooth
@@ -22,8 +22,6 @@ RAISING_SECONDS = 0.7
 
 
 class Look(ElementLook[Checkpoint]):
-    materials = (RING, BADGE)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Checkpoint) -> None:
         super().__init__(level, index, entity)
         self._foot, self._marks = vector(entity.position), Marks()

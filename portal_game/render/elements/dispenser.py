@@ -1,13 +1,13 @@
-"""The dispenser: a hood on a pipe, over an open cage in which the cube appears with a flash."""
+"""The dispenser: a hood on a pipe, over an open cage in which the cube appears, and a ring where it lands."""
 
 from __future__ import annotations
 
 from portal_game.geometry.solid import Hit
-from portal_game.geometry.vectors import UP, ZERO, Vector, about, vector
+from portal_game.geometry.vectors import UP, ZERO, about, vector
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.entities import Dispenser
-from portal_game.render.elements.marks import FLARE, Marks
-from portal_game.render.elements.mounts import EVERY_WAY, nearest_surface, stalk
+from portal_game.render.elements.marks import Marks
+from portal_game.render.elements.mounts import SIDEWAYS, nearest_surface, stalk
 from portal_game.render.elements.style import DARK, LAMP, ON, SHELL, STEEL, afterglow, age, shared, signal
 from portal_game.render.looks.elements import ElementLook
 from portal_game.render.mesh import Mesh, MeshBuilder
@@ -17,33 +17,35 @@ from portal_game.sim.snapshot import ElementState, Snapshot
 
 FLASH_SECONDS = 0.6
 HOOD = 0.62  # Metres from the cube's centre up to the middle of the hood.
+LONGEST_DROP = 30.0  # Metres.
 _SIDES = 32
 
 
-def mount(level: CompiledLevel, entity: Dispenser) -> Hit | None:
-    """The ceiling if there is one within reach, or else a wall."""
-    center = vector(entity.position)
-    return nearest_surface(level, center, [UP]) or nearest_surface(level, center + UP * HOOD, EVERY_WAY[1:5])
+def landing(level: CompiledLevel, entity: Dispenser) -> Hit | None:
+    """Where its cube comes down. Its trail ends there, in sight, and not up on the ceiling."""
+    return nearest_surface(level, vector(entity.position), [-UP], LONGEST_DROP)
 
 
 class Look(ElementLook[Dispenser]):
-    materials = (FLARE,)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Dispenser) -> None:
         super().__init__(level, index, entity)
         self._center, self._turn = vector(entity.position), about(UP, entity.yaw)
         self._housing, self._marks = _housing(), Marks()
-        hit = mount(level, entity)
-        hangs = hit is not None and (hit.point - self._center).xy == Vector(0).xy
-        self._pipe = stalk(self._center, hit, HOOD, 0.13) if hangs else stalk(self._center + UP * HOOD, hit, 0.3, 0.08)
+        self._landing = landing(level, entity)
+        if ceiling := nearest_surface(level, self._center, [UP]):
+            self._pipe = stalk(self._center, ceiling, HOOD, 0.13)
+        else:
+            hood = self._center + UP * HOOD
+            self._pipe = stalk(hood, nearest_surface(level, hood, SIDEWAYS), 0.3, 0.08)
 
     def show(self, scene: Scene, state: ElementState, snapshot: Snapshot, options: Options) -> None:
         tint, glow = signal(afterglow(state, snapshot))
-        # A cube that is destroyed comes back even while the dispenser is off.
         flash = (1 - age(state, snapshot, FLASH_SECONDS)) ** 2 if state.active else 0.0
         housing = SceneObject(self._housing, self._center, self._turn, tint=tint, glow=glow + 6 * flash)
         housing.lit_at = self._center
         scene.add(housing, *self._pipe)
+        if self._landing:
+            scene.add(self._marks.ring(self._landing, 0.6, tint, 1 - flash))
         if flash:
             scene.add(self._marks.flare(self._center, 1.1, ON, flash))
             scene.glows.append(Glow(self._center, ON, 3 * flash, 4.0))

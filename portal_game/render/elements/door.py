@@ -6,6 +6,9 @@ shows in a corridor of the door's own size, and deepens to wrap a thin wall.
 
 from __future__ import annotations
 
+import itertools
+import math
+
 from portal_game.geometry.portal import Portal
 from portal_game.geometry.vectors import FORWARD, LEFT, UP, Vector, about, vector
 from portal_game.level.compiled import CompiledLevel
@@ -25,7 +28,11 @@ FRAME_DEPTH = 0.163  # Metres each side of the middle. Odd, so that no wall is f
 PROUD = 0.033  # Metres that the frame stands out from a wall that it wraps.
 THICKEST_WRAP = 0.45  # Metres from the door's middle to that wall's face.
 
-_PLATE = Paint((0.62, 0.65, 0.69), gloss=0.7)  # Darker than a panel: it takes no portal.
+LARGEST_DETAIL = 3.0
+PLATE_SIZE = 1.3  # Metres, at most, unless a leaf would have more than MOST_PLATES each way.
+MOST_PLATES = 4
+
+_PLATE = Paint((0.5, 0.53, 0.58), gloss=0.72)  # Darker than a panel: it takes no portal.
 
 
 class Look(ElementLook[Door]):
@@ -62,11 +69,17 @@ class Look(ElementLook[Door]):
         return depth
 
 
+def _unit(width: float, height: float) -> float:
+    """The scale of the details, which shrink on a hatch and grow, more slowly, on a gate."""
+    share = min(width / 2, height / 2.6)
+    return min(share, math.sqrt(share), LARGEST_DETAIL)
+
+
 @shared
 def _frame(width: float, height: float, front: float, back: float) -> Mesh:
     builder = MeshBuilder()
-    unit = min(1.0, width, height)  # The details of a hatch shrink with it.
-    inside, outside = FRAME_INSIDE * unit, FRAME_OUTSIDE * unit
+    unit = _unit(width, height)
+    inside, outside = FRAME_INSIDE * min(unit, 1.5), FRAME_OUTSIDE * unit
     x, depth, beam = (front - back) / 2, front + back, inside + outside
     edge, top = width / 2 - inside, height - inside
     builder.box((x, 0, top + beam / 2), (depth + 0.004, width + 2 * outside, beam), DARK, bevel=0.02 * unit)
@@ -87,7 +100,7 @@ def _frame(width: float, height: float, front: float, back: float) -> Mesh:
 def _leaf(width: float, height: float) -> Mesh:
     """It reaches from the middle of the doorway along +Y, and is alike on both faces."""
     builder = MeshBuilder()
-    unit, thick = min(1.0, width, height / 2.4), DOOR_THICKNESS
+    unit, thick = _unit(2 * width, height), DOOR_THICKNESS
     builder.box((0, width / 2, height / 2), (thick - 0.06, width, height), DARK, bevel=0.008 * unit)
     waist, belt, gap = height / 2, 0.2 * unit, 0.035 * unit
     kick = 0.3 * unit
@@ -96,14 +109,21 @@ def _leaf(width: float, height: float) -> Mesh:
         (kick + gap, waist - belt, _PLATE),
         (waist + belt, height - gap, _PLATE),
     ):
-        size = (thick - 0.02, width - 2 * gap, high - low)
-        builder.box((0, width / 2 + gap / 2, (low + high) / 2), size, paint, bevel=0.018 * unit)
+        for (y, wide), (z, tall) in itertools.product(_plates(0.6 * gap, width, gap), _plates(low, high, gap)):
+            builder.box((0, y, z), (thick - 0.02, wide, tall), paint, bevel=min(0.018 * unit, 0.02))
     for z in (-0.09, 0.0, 0.09):
         builder.box((0, width * 0.75, waist + z * unit), (thick - 0.04, width * 0.5, 0.04 * unit), SLATE, bevel=0.006)
     # Half of a diamond, which parts as the door opens.
     for reach, rise, paint in ((0.5, -0.004, DARK), (0.38, -0.002, LAMP), (0.3, 0.0, DARK), (0.16, 0.002, SHELL)):
         _half_diamond(builder, UP * waist, reach * unit, thick / 2 + 3 * rise + 0.01, paint)
     return builder.build()
+
+
+def _plates(low: float, high: float, gap: float) -> list[tuple[float, float]]:
+    """The middles and sizes of those that fill a stretch."""
+    count = min(math.ceil((high - low) / PLATE_SIZE), MOST_PLATES)
+    pitch = (high - low + gap) / count
+    return [(low + (number + 0.5) * pitch - gap / 2, pitch - gap) for number in range(count)]
 
 
 def _half_diamond(builder: MeshBuilder, center: Vector, reach: float, half_thickness: float, paint: Paint) -> None:

@@ -8,7 +8,7 @@ from portal_game.geometry.vectors import UP, Vector
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.entities import Exit
 from portal_game.render.elements import volumes
-from portal_game.render.elements.marks import BADGE, Glyph, Marks
+from portal_game.render.elements.marks import Glyph, Marks
 from portal_game.render.elements.mounts import EVERY_WAY, nearest_surface
 from portal_game.render.elements.style import power, signal
 from portal_game.render.looks.easing import clamp
@@ -28,8 +28,6 @@ SWITCHING_SECONDS = 0.35
 
 
 class Look(ElementLook[Exit]):
-    materials = (CURTAIN, BORDER, BADGE)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Exit) -> None:
         super().__init__(level, index, entity)
         volume = level.volumes[index]

@@ -22,8 +22,6 @@ FADE_SECONDS = 0.3
 
 
 class Look(ElementLook[Fizzler]):
-    materials = (FIELD,)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Fizzler) -> None:
         super().__init__(level, index, entity)
         volume = level.volumes[index]

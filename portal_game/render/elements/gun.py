@@ -7,7 +7,7 @@ import math
 from portal_game.geometry.vectors import FORWARD, LEFT, UP, ZERO, Vector, about, vector
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.entities import Gun
-from portal_game.render.elements.marks import RING, Marks
+from portal_game.render.elements.marks import Marks
 from portal_game.render.elements.mounts import nearest_surface
 from portal_game.render.elements.style import IDLE, LAMP, age, mixed, power, shared
 from portal_game.render.looks.easing import smooth
@@ -26,8 +26,6 @@ TAKING_SECONDS = 0.35
 
 
 class Look(ElementLook[Gun]):
-    materials = (RING,)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Gun) -> None:
         super().__init__(level, index, entity)
         self._center, self._hoop, self._marks = vector(entity.position), _hoop(), Marks()

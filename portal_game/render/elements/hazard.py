@@ -26,8 +26,6 @@ FLASH_SECONDS = 0.6
 
 
 class Look(ElementLook[Hazard]):
-    materials = (POOL, FIELD, STRIPES)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Hazard) -> None:
         super().__init__(level, index, entity)
         volume = level.volumes[index]

@@ -11,7 +11,7 @@ from portal_game.geometry.vectors import FORWARD, ZERO, Vector, about, vector
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.dimensions import LASER_RADIUS
 from portal_game.level.entities import Laser
-from portal_game.render.elements.marks import FLARE, Marks
+from portal_game.render.elements.marks import Marks
 from portal_game.render.elements.mounts import EVERY_WAY, facing, nearest_surface, stalk
 from portal_game.render.elements.style import DARK, IDLE, LAMP, SHELL, STEEL, mixed, power, shared
 from portal_game.render.looks.elements import ElementLook
@@ -35,8 +35,6 @@ def mount(level: CompiledLevel, entity: Laser) -> Hit | None:
 
 
 class Look(ElementLook[Laser]):
-    materials = (BEAM, FLARE)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Laser) -> None:
         super().__init__(level, index, entity)
         self._center, self._direction = vector(entity.position), glm.normalize(vector(entity.direction))
@@ -51,6 +49,8 @@ class Look(ElementLook[Laser]):
             SceneObject(self._housing, self._center, self._turn, tint=tint, glow=3 * on, lit_at=ahead), *self._stalk
         )
         stretches = [(start, end) for start, end in state.beam if glm.distance(start, end) > 1e-6]
+        if on and not stretches:  # It dies down in the muzzle.
+            stretches = [(self._center, ahead)]
         for start, end in stretches:
             way = glm.normalize(end - start)
             size = Vector(glm.distance(start, end) + 2 * OVERRUN, BEAM_RADIUS, BEAM_RADIUS)
@@ -59,8 +59,8 @@ class Look(ElementLook[Laser]):
         if stretches:
             start, end = stretches[-1]
             flicker = 1 + 0.1 * math.sin(37 * snapshot.time) * math.sin(23 * snapshot.time)
-            scene.add(self._marks.flare(end, 0.26 * flicker, RED), self._marks.flare(ahead, 0.16, RED))
-            scene.glows.append(Glow(end - glm.normalize(end - start) * 0.25, RED, 1.2 * flicker, 1.6))
+            scene.add(self._marks.flare(end, 0.26 * flicker, RED, on), self._marks.flare(ahead, 0.16, RED, on))
+            scene.glows.append(Glow(end - glm.normalize(end - start) * 0.25, RED, 1.2 * on * flicker, 1.6))
 
 
 @shared

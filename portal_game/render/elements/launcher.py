@@ -10,7 +10,7 @@ from portal_game.geometry.vectors import FORWARD, LEFT, UP, ZERO, Vector, about,
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.dimensions import GRAVITY, LAUNCHER_RADIUS
 from portal_game.level.entities import Launcher
-from portal_game.render.elements.marks import RING, Marks
+from portal_game.render.elements.marks import Marks
 from portal_game.render.elements.mounts import EVERY_WAY, nearest_surface
 from portal_game.render.elements.style import (
     DARK,
@@ -42,8 +42,6 @@ _SIDES = 40
 
 
 class Look(ElementLook[Launcher]):
-    materials = (ARROWS, ARC, RING)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Launcher) -> None:
         super().__init__(level, index, entity)
         self._foot, target = vector(entity.position), vector(entity.target)

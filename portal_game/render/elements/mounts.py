@@ -11,7 +11,8 @@ from portal_game.render.elements.style import DARK, SLATE, STEEL, shared
 from portal_game.render.mesh import Mesh, MeshBuilder
 from portal_game.render.scene import SceneObject
 
-EVERY_WAY = (-UP, FORWARD, -FORWARD, LEFT, -LEFT, UP)
+SIDEWAYS = (FORWARD, -FORWARD, LEFT, -LEFT)
+EVERY_WAY = (-UP, *SIDEWAYS, UP)
 LONGEST_STALK = 8.0  # Metres. Farther from everything, an element hovers.
 
 

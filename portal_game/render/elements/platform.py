@@ -28,8 +28,6 @@ TRACK_RADIUS = 0.025  # Metres.
 
 
 class Look(ElementLook[Platform]):
-    materials = (DECK, STRIPES, TRACK, DECAL)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Platform) -> None:
         super().__init__(level, index, entity)
         volume = level.volumes[index]

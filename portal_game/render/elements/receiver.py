@@ -20,8 +20,6 @@ _RIBS = 6
 
 
 class Look(ElementLook[Receiver]):
-    materials = (CORE,)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Receiver) -> None:
         super().__init__(level, index, entity)
         self._center, self._cage, self._core = vector(entity.position), _cage(), _core()

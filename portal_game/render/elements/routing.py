@@ -27,8 +27,8 @@ TRUNK = 0.4  # For each metre that a branch shares with an earlier trail.
 ASKEW = 10.0  # For each metre of the approach to a door that does not head straight through it.
 GREED = 1.5  # Above 1, the search gives up the very shortest route for far fewer steps.
 
-MOST_STEPS = 15_000  # For one trail.
-MOST_STEPS_IN_ALL = 60_000  # For a level. Trails past this are left out, so that no level is slow to load.
+MOST_STEPS = 20_000  # For one trail.
+MOST_STEPS_IN_ALL = 40_000  # For a level. Trails past this are left out, so that no level is slow to load.
 APPROACH = 1.4  # Metres.
 _ARRIVED = 1e-4  # Metres.
 

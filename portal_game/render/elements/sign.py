@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
 
 import numpy as np
 from PIL import Image
@@ -21,7 +20,6 @@ from portal_game.render.scene import Blend, Material, Scene, SceneObject, Stenci
 from portal_game.render.ui.text import CAP_HEIGHT, LINE_SPACING, Font, lay_out, rasterise
 from portal_game.sim.snapshot import ElementState, Snapshot
 
-PLAQUE = Material(Blend.DECAL, "effects/sign.glsl", Stencil(np.zeros((1, 1), np.uint8)), lit=False)
 EM_METRES = (0.1, 0.42)  # For the longest text, and for a word or two.
 EM_PIXELS = (24, 96)
 SHORT = 14  # Characters that are still set at the largest size.
@@ -33,13 +31,11 @@ _SHRINKING = (1.0, 0.85, 0.72, 0.6, 0.5)
 
 
 class Look(ElementLook[Sign]):
-    materials = (PLAQUE,)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Sign) -> None:
         super().__init__(level, index, entity)
         self._frame = Portal("sign", entity.position, entity.normal)
         self._square, stencil = square(), _lettering(entity.text)
-        self._material = replace(PLAQUE, stencil=stencil)
+        self._material = Material(Blend.DECAL, "effects/sign.glsl", stencil, lit=False)
         metres, font = _size(entity.text)
         rows, columns = stencil.coverage.shape
         half = Vector(1, columns, rows) * min(metres / font.size, TALLEST / rows) / 2

@@ -36,8 +36,6 @@ _SIDES = 24
 
 
 class Look(ElementLook[Switch]):
-    materials = (GAUGE,)
-
     def __init__(self, level: CompiledLevel, index: int, entity: Switch) -> None:
         super().__init__(level, index, entity)
         self._post, self._knob = _post(timed=bool(entity.seconds)), _knob()

@@ -83,7 +83,7 @@ def _laser(entity: entities.Laser, level: CompiledLevel, index: int, slot: Slot)
 
 @_places.register
 def _dispenser(entity: entities.Dispenser, level: CompiledLevel, index: int, slot: Slot) -> Places:
-    return [Place(dispenser.mount(level, entity), 0.9)]
+    return [Place(dispenser.landing(level, entity), 1.0)]
 
 
 @_places.register

@@ -39,8 +39,6 @@ class Part(IntEnum):
 
 
 class Look(LevelLook):
-    materials = (TRAIL,)
-
     def __init__(self, level: CompiledLevel) -> None:
         super().__init__(level)
         lines: dict[int, list[list[Run]]] = defaultdict(list)
