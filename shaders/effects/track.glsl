@@ -2,6 +2,6 @@
 #include "effects/marks.glsl"
 
 void effect(inout Surface surface) {
-    surface.albedo *= 1.3;
-    surface.opacity *= 0.75 * bands(local.x * parameters.x * 2.5, 0.45) * smoothstep(0.3, 0.9, length(position));
+    surface.albedo *= vec3(0.8, 0.6, 0.4);
+    surface.opacity *= 0.9 * bands(local.x * parameters.x * 2.5, 0.45) * smoothstep(0.3, 0.9, length(position));
 }

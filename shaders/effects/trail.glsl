@@ -8,7 +8,7 @@ void effect(inout Surface surface) {
     float metres = line ? uv.x : finish.x;
     float on = float((metres <= abs(parameters.x)) == (parameters.x > 0.0));
 
-    float thread = bands(0.5 * uv.y + 0.24, 0.48) * mix(bands(uv.x * 6.0, 0.55), 1.0, on);
+    float thread = bands(0.5 * uv.y + 0.24, 0.48) * mix(bands(uv.x * 5.0, 0.62), 1.0, on);
     float diamond = abs(uv.x) + abs(uv.y), radius = length(uv);
     float ending = within(min(abs(diamond - 0.66) - 0.11, diamond - mix(-1.0, 0.36, on)));
     // A relay's mark is a clock.
@@ -17,7 +17,7 @@ void effect(inout Surface surface) {
     float outline = within(part < 1.5 ? diamond - 0.98 : radius - 0.95);
 
     float pulse = fract(0.3 * metres - 1.2 * time);
-    vec3 color = mix(linear_from_srgb(parameters.yzw) * 0.8, paint.rgb * (1.3 + 2.2 * pulse * pulse * pulse), on);
+    vec3 color = mix(linear_from_srgb(parameters.yzw) * 1.0, paint.rgb * (1.3 + 2.2 * pulse * pulse * pulse), on);
     surface.albedo = mix(2.0 * INLAY, color, line ? thread : part < 1.5 ? ending : clock);
     surface.emission = vec3(0.0);
     surface.opacity = (line ? 1.0 : outline) * wall_left();

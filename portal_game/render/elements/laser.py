@@ -21,7 +21,7 @@ from portal_game.render.scene import Blend, Glow, Material, Scene, SceneObject
 from portal_game.sim.snapshot import ElementState, Snapshot
 
 BEAM = Material(Blend.TRANSLUCENT, "effects/beam.glsl", lit=False)
-RED: Color = (1.0, 0.16, 0.14)
+RED: Color = (1.0, 0.12, 0.12)
 BEAM_RADIUS = 0.06  # Metres, with its haze.
 # Metres by which each stretch runs on at both ends. Cut square, a slanting beam would show a notch at a portal.
 OVERRUN = 0.06

@@ -107,7 +107,7 @@ def _arc(distance: float, climb: float, height: float) -> Mesh:
         following = velocity * time - UP * (GRAVITY * time * time / 2)
         if time > rise + fall or following == point:
             break
-        outline = [(0.06, 0), (0.06, 0.045), (0.2, 0)]
-        builder.lathe(point, following - point, outline, Paint(tinted=True, opacity=1 - step / steps), sides=8)
+        outline = [(0.05, 0), (0.05, 0.06), (0.22, 0)]
+        builder.lathe(point, following - point, outline, Paint(tinted=True, opacity=1 - (step / steps) ** 3), sides=8)
         point = following
     return builder.build()

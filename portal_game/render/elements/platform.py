@@ -16,7 +16,7 @@ from portal_game.render.elements.style import LAMP, MOTION, SLATE, power, shared
 from portal_game.render.looks.elements import ElementLook
 from portal_game.render.mesh import Mesh, MeshBuilder, Paint
 from portal_game.render.options import Options
-from portal_game.render.scene import DECAL, Blend, Material, Scene, SceneObject
+from portal_game.render.scene import DECAL, Blend, Material, Scene, SceneObject, Shadow
 from portal_game.sim.snapshot import ElementState, Snapshot
 
 DECK = Material(effect="effects/deck.glsl")
@@ -24,7 +24,8 @@ STRIPES = Material(Blend.DECAL, "effects/stripes.glsl")
 TRACK = Material(Blend.TRANSLUCENT, "effects/track.glsl", lit=False)
 STRIPE_WIDTH = 0.16  # Metres.
 RAISED = 0.003  # Metres, so that a deck that is flush with a floor wins against it.
-TRACK_RADIUS = 0.025  # Metres.
+TRACK_RADIUS = 0.035  # Metres.
+LARGEST_SHADOW = 1.5  # Metres.
 
 
 class Look(ElementLook[Platform]):
@@ -44,6 +45,9 @@ class Look(ElementLook[Platform]):
             else:
                 volumes.add_ribbon(lamps, line, self._origin, min(0.08, room * 0.35), min(0.14, room * 0.65), LAMP)
         self._body, self._stripes, self._lamps = body.build(), stripes.build(), lamps.build()
+        low, high = volume.bounds
+        self._shadow = min((high[0] - low[0]) / 2, (high[1] - low[1]) / 2, LARGEST_SHADOW)
+        self._underside = UP * (low[2] - self._origin.z)
         self._track = []
         if length := glm.length(self._way):
             size, metres = Vector(length, TRACK_RADIUS, TRACK_RADIUS), (length, 0.0, 0.0, 0.0)
@@ -59,6 +63,7 @@ class Look(ElementLook[Platform]):
             SceneObject(self._lamps, place, material=DECAL, tint=tint, glow=glow, lit_at=above),
             *self._track,
         )
+        scene.shadows.append(Shadow(place + self._underside, self._shadow))
 
 
 def _is_hollow(face: Surface, beyond: Surface) -> bool:

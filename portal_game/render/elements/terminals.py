@@ -9,17 +9,18 @@ from functools import singledispatch
 from typing import NamedTuple
 
 from portal_game.geometry.polygon import Point, distances, edge_planes
+from portal_game.geometry.portal import Portal
 from portal_game.geometry.solid import Hit
 from portal_game.geometry.surfaces import Surface
 from portal_game.geometry.vectors import LEFT, UP, Vector, about, vector
 from portal_game.level import entities
 from portal_game.level.compiled import CompiledLevel
-from portal_game.render.elements import dispenser, laser, volumes
+from portal_game.render.elements import dispenser, laser, sign, volumes
 from portal_game.render.elements.mounts import nearest_surface
 
 FARTHEST = 30.0  # Metres from an element to its terminal.
 DOOR_SLOT = 0.6  # Metres between the trails that arrive at one door.
-_BESIDE_PORTAL = 0.45  # Metres.
+_BESIDE = 0.3  # Metres.
 _THIN = 0.5  # Metres. A thinner volume is a curtain, and is approached as a door is.
 _NUDGE = Vector(0.0013, 0.0013, 0.0013)  # Off round coordinates, where polygons meet.
 
@@ -88,18 +89,21 @@ def _dispenser(entity: entities.Dispenser, level: CompiledLevel, index: int, slo
 
 @_places.register
 def _sign(entity: entities.Sign, level: CompiledLevel, index: int, slot: Slot) -> Places:
-    return [Place(nearest_surface(level, vector(entity.open_points()["position"]), limit=1.0), 0.8)]
+    return [Place(_beside(level, *sign.plaque(level, entity)), 0.0)]
 
 
 @_places.register
 def _pair(entity: entities.PortalPair, level: CompiledLevel, index: int, slot: Slot) -> Places:
     """Beside each end, unless it is rimless and must stay a secret."""
-    places: Places = []
-    for portal in entity.portals().values() if entity.size is None else ():
-        spots = (portal.world(Vector(0.1, side * (portal.half_width + _BESIDE_PORTAL), 0)) for side in (1, -1))
-        hits = (nearest_surface(level, spot, [-portal.normal], 0.2) for spot in spots)
-        places.append(Place(next(filter(None, hits), None), 0.0))
-    return places
+    ends = entity.portals().values() if entity.size is None else ()
+    return [Place(_beside(level, end, Vector(0, end.half_width, end.half_height)), 0.0) for end in ends]
+
+
+def _beside(level: CompiledLevel, frame: Portal, half: Vector) -> Hit | None:
+    """On the wall just outside a rectangle: under it if there is room, or else to one side."""
+    below, aside = half.z + _BESIDE, half.y + _BESIDE
+    spots = (frame.world(Vector(0.1, y, z)) for y, z in ((0, -below), (aside, 0), (-aside, 0)))
+    return next(filter(None, (nearest_surface(level, spot, [-frame.normal], 0.2) for spot in spots)), None)
 
 
 def _below(level: CompiledLevel, foot: Vector) -> Hit | None:

@@ -14,32 +14,39 @@ from portal_game.geometry.surfaces import Surface
 from portal_game.geometry.vectors import Vector
 from portal_game.level import entities
 from portal_game.level.compiled import CompiledLevel
+from portal_game.render.elements.sign import plaque
 
 # Each is in metres of plain floor.
 WALL = 1.1
 CEILING = 2.0
 ALONG_LIGHT = 4.0
-UNDER_SOMETHING = 6.0
+UNDER_SOMETHING = 10.0
 
-PORTAL_MARGIN = 0.2  # Metres.
-FOOT_RADIUS = 0.85  # Metres round an element that stands on a floor or hangs on a wall.
+MARGIN = 0.15  # Metres round portals and signs.
+FOOT_RADIUS = 0.85  # Metres round an element that stands on a floor.
 _ON_PLANE = 0.02  # Metres.
 
 
 class Ground(NamedTuple):
     rate: float
-    covers: Sequence[tuple[Bounds, int]]  # What hides a trail here, with its index among the entities.
+    covers: Sequence[
+        tuple[Bounds, int | None]
+    ]  # What hides a trail here, with the entity whose own trails may go there.
     portals: Sequence[Portal]
 
 
 class Tolls:
     def __init__(self, level: CompiledLevel) -> None:
         self._portals = [portal for entity in level.entities for portal in entity.portals().values()]
-        self._covers: list[tuple[Bounds, int]] = []
+        self._covers: list[tuple[Bounds, int | None]] = []
         for index, entity in enumerate(level.entities):
             if isinstance(entity, entities.Hazard):
                 self._covers.append((grown(level.volumes[index].bounds, _ON_PLANE), index))
-            elif foot := entity.position if isinstance(entity, entities.Sign) else entity.floor_point():
+            elif isinstance(entity, entities.Sign):
+                frame, half = plaque(level, entity)
+                corners = [frame.world(half * Vector(0, y, z)) for y in (-1, 1) for z in (-1, 1)]
+                self._covers.append((grown(bounds_of((at.x, at.y, at.z) for at in corners), MARGIN), None))
+            elif foot := entity.floor_point():
                 self._covers.append((grown((foot, foot), FOOT_RADIUS), index))
         self._boxes = np.array([bounds for bounds, _ in self._covers]).reshape(-1, 2, 3)
         self._grounds: dict[Surface, Ground] = {}
@@ -77,6 +84,6 @@ class Tolls:
 def _crosses(portal: Portal, start: Point, end: Point) -> bool:
     """Whether the stretch's own bounds, in the portal's frame, meet its rectangle."""
     first, last = portal.local(Vector(*start)), portal.local(Vector(*end))
-    width, height = portal.half_width + PORTAL_MARGIN, portal.half_height + PORTAL_MARGIN
+    width, height = portal.half_width + MARGIN, portal.half_height + MARGIN
     across = min(first.y, last.y) < width and max(first.y, last.y) > -width
     return across and min(first.z, last.z) < height and max(first.z, last.z) > -height

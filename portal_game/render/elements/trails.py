@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from pyglm import glm
 
+from portal_game.geometry.solid import Solid
 from portal_game.geometry.vectors import Vector
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.entities import Entity, Relay
@@ -26,6 +27,7 @@ from portal_game.render.elements.tolls import Tolls
 MOST_TRAILS = 256
 MOST_RELAYS = 64  # That are followed back from one element.
 RELAY_TAIL = 1.6  # Metres from a relay's mark to the mark that ends the trail.
+_OFF_SURFACE = 0.01  # Metres.
 
 
 class Run(NamedTuple):
@@ -68,8 +70,11 @@ def plan_trails(level: CompiledLevel) -> list[Trail]:
     # Short ones first: they get the straightest lines, and are not the ones left out if the steps run out.
     for wire, start, goal in sorted(ends, key=lambda end: glm.distance(Vector(*end[1].point), Vector(*end[2].point))):
         steps = router.route(start, goal, (wire.source, wire.sink), forks[wire.source])
-        if runs := _runs(steps):
-            first, last = steps[0].metres, steps[-1].metres
+        runs = _runs(steps)
+        if volume := level.volumes.get(wire.sink):
+            runs = _short_of(volume, runs)
+        if runs:
+            first, last = runs[0].metres, runs[-1].metres + runs[-1].length
             mark_at = max(last - goal.clearance, (first + last) / 2)
             relay_at = max(mark_at - RELAY_TAIL, (first + mark_at) / 2)
             trails.append(Trail(wire, runs, relay_at, mark_at))
@@ -127,6 +132,17 @@ def _runs(steps: Sequence[Step]) -> list[Run]:
             runs[-1] = runs[-1]._replace(end=run.end)
         else:
             runs.append(run)
+    return runs
+
+
+def _short_of(volume: Solid, runs: list[Run]) -> list[Run]:
+    """A trail to a volume stops where it first goes in, unless it starts inside."""
+    for number, run in enumerate(runs):
+        hit = volume.ray(run.start + run.normal * _OFF_SURFACE, heading(run), run.length)
+        if hit and (number or hit.distance):
+            return between(runs, 0.0, run.metres + hit.distance)
+        if hit:
+            break
     return runs
 
 
