@@ -38,7 +38,7 @@ class Look(ElementLook[Exit]):
         self._height = max(top - self._origin.z, 0.01)
 
         curtain, border = MeshBuilder(), MeshBuilder()
-        sides = [face for face in volumes.exposed(level, volume) if abs(face.normal.z) < volumes.LEVEL_NORMAL_Z]
+        sides = [face for face in volumes.exposed(level, volume) if volumes.is_side(face.normal)]
         volumes.add_skin(curtain, sides, self._origin, Paint(tinted=True), swell=-0.004)
         for seam in volumes.seams(level, volume):
             volumes.add_ribbon(border, seam, self._origin, -BORDER_WIDTH / 2, BORDER_WIDTH / 2, Paint(tinted=True))

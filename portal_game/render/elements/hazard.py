@@ -31,12 +31,14 @@ class Look(ElementLook[Hazard]):
         volume = level.volumes[index]
         (_, _, bottom), (_, _, top) = volume.bounds
         middle, faces = volumes.middle(volume), volumes.exposed(level, volume)
-        tops = [face for face in faces if volumes.is_top(face.normal)]
-        self._is_pool = bool(tops) and (len(tops) == len(faces) or top - bottom <= DEEPEST_OPEN_POOL)
+        held = not any(volumes.is_side(face.normal) for face in faces) or top - bottom <= DEEPEST_OPEN_POOL
+        self._is_pool = held and any(volumes.is_top(face.normal) for face in faces)
         self._origin = Vector(middle.x, middle.y, bottom)
         skin, stripes = MeshBuilder(), MeshBuilder()
         # A pool that is flush with a floor must win against it.
-        volumes.add_skin(skin, faces, self._origin, Paint(), swell=0.004 if self._is_pool else -0.004)
+        volumes.add_skin(
+            skin, faces or volume.surfaces, self._origin, Paint(), swell=0.004 if self._is_pool else -0.004
+        )
         for seam in volumes.seams(level, volume):
             volumes.add_ribbon(stripes, seam, self._origin, -STRIPE_WIDTH, 0, Paint(MOTION, emission=0.25))
         self._skin = skin.build()

@@ -15,7 +15,7 @@ from pyglm import glm
 from portal_game.geometry.polygon import Bounds, Point, bounds_of, distances, dot, edge_planes, edges, mean
 from portal_game.geometry.solid import Solid
 from portal_game.geometry.surfaces import Surface
-from portal_game.geometry.vectors import UP, Array, Vector, vector
+from portal_game.geometry.vectors import Array, Vector, vector
 from portal_game.level.compiled import CompiledLevel
 from portal_game.render.mesh import MeshBuilder, Paint
 
@@ -105,7 +105,11 @@ def seams(level: CompiledLevel, volume: Solid) -> list[Line]:
 
 
 def is_top(normal: Vector) -> bool:
-    return glm.dot(normal, UP) > LEVEL_NORMAL_Z
+    return normal.z > LEVEL_NORMAL_Z
+
+
+def is_side(normal: Vector) -> bool:
+    return abs(normal.z) <= LEVEL_NORMAL_Z
 
 
 def surfaces_near(level: CompiledLevel, bounds: Bounds) -> list[Surface]:

@@ -1,0 +1,31 @@
+"""docs/elements.md covers every element, and its examples load and do what their pictures show."""
+
+import re
+
+import pytest
+
+from portal_game import load_level
+from portal_game.level.entities import ENTITY_TYPES
+from portal_game.render.elements import routing, trails
+from scripts.element_pictures import DOCS, TAKES, examples, play
+
+PAGE = (DOCS / "elements.md").read_text(encoding="utf-8")
+
+
+def test_every_element_has_a_section_with_an_example_and_a_picture():
+    elements = {name.replace("_", "-") for name in ENTITY_TYPES} - {"cube", "portal"}
+    assert set(examples()) == set(TAKES) == elements | {"wiring", "lens-cube", "glass"}
+    assert set(re.findall(r"\(images/elements/(.*)\.webp\)", PAGE)) == set(TAKES)
+    assert {path.stem for path in (DOCS / "images" / "elements").iterdir()} == set(TAKES)
+    assert set(re.findall(r"\]\(#(.*?)\)", PAGE)) == set(TAKES)
+
+
+@pytest.mark.parametrize("name", TAKES)
+def test_an_example_loads_and_plays(name):
+    before, after = play(load_level(examples()[name]), TAKES[name])
+    assert before.elements != after.elements or before.hint != after.hint or before.cubes != after.cubes
+
+
+def test_the_limits_are_those_of_the_code():
+    assert f"at most {trails.MOST_TRAILS} trails" in PAGE
+    assert f"{routing.MOST_STEPS_IN_ALL:,} steps" in PAGE

@@ -1,0 +1,177 @@
+"""The looks without OpenGL: their sizes, what they share and free, and odd levels."""
+
+import gc
+import math
+import weakref
+
+import numpy as np
+import pytest
+
+from portal_game import load_level
+from portal_game.level import dimensions
+from portal_game.level.catalog import shipped_levels
+from portal_game.level.entities import ENTITY_TYPES
+from portal_game.render.elements import sign, volumes
+from portal_game.render.looks.elements import element_looks
+from portal_game.render.scene import Blend
+from portal_game.sim.snapshot import ElementState
+from tests.looks.exhibits import (
+    BOX,
+    EXHIBITS,
+    FULL,
+    OFF,
+    ON,
+    exhibit,
+    in_state,
+    level_of,
+    points_of,
+    room,
+    scene_of,
+    start_of,
+)
+
+# Drawn elsewhere in the renderer, on the HUD or on trails, or not at all.
+WITHOUT_A_LOOK = {"cube", "portal", "portal_pair", "light", "hint", "relay", "trigger"}
+
+
+def solid_points(entity, state, brushes=None):
+    level = level_of([entity], brushes)
+    objects = scene_of(level, in_state(start_of(level), state)).objects
+    return np.vstack([points_of(item) for item in objects if item.material.blend is Blend.OPAQUE])
+
+
+def test_every_type_of_entity_is_accounted_for():
+    assert set(ENTITY_TYPES) == set(EXHIBITS) | WITHOUT_A_LOOK
+
+
+@pytest.mark.parametrize(
+    ("kind", "state", "radius", "height"),
+    [
+        ("button", FULL, dimensions.BUTTON_RADIUS, dimensions.BUTTON_HEIGHT),
+        ("switch", OFF, dimensions.SWITCH_RADIUS, dimensions.SWITCH_HEIGHT),
+        ("launcher", ON, dimensions.LAUNCHER_RADIUS, 0.06),
+    ],
+)
+def test_what_stands_on_the_floor_is_the_size_of_its_collider(kind, state, radius, height):
+    points = solid_points(exhibit(kind), state)
+    above_foot = points[points[:, 2] > height / 10]
+    assert points[:, 2].max() == pytest.approx(height, abs=0.01)
+    assert np.hypot(above_foot[:, 0], above_foot[:, 1]).max() == pytest.approx(radius, abs=0.03)
+
+
+@pytest.mark.parametrize(
+    ("kind", "radius"), [("receiver", dimensions.RECEIVER_RADIUS), ("laser", dimensions.LASER_RADIUS)]
+)
+def test_what_floats_is_the_size_of_its_collider(kind, radius):
+    entity = {**exhibit(kind), "position": [0, 0, 20]}  # Too far from everything for a stalk.
+    points = solid_points(entity, OFF, [room((-20, -20, 0), (20, 20, 40))]) - (0, 0, 20)
+    assert np.abs(points).max() == pytest.approx(radius, abs=0.025)
+
+
+@pytest.mark.parametrize("target", [(3, 0), (-3, 1), (0, -3)])
+def test_a_launcher_points_at_its_target_whatever_its_yaw(target):
+    level = level_of([{**exhibit("launcher"), "target": [*target, 0], "yaw": 40}])
+    _, _, arc, ring = scene_of(level, start_of(level)).objects
+    end = max(points_of(arc), key=np.linalg.norm)
+    assert math.atan2(end[1], end[0]) == pytest.approx(math.atan2(target[1], target[0]), abs=0.05)
+    assert tuple(ring.position) == pytest.approx((*target, 0), abs=0.01)
+
+
+def test_a_doors_frame_wraps_a_thin_wall():
+    wall = [room(), {"min": [0.7, -4, 0], "max": [1.3, 4, 4]}, room((0.7, -1, 0), (1.3, 1, 3))]
+    depth = solid_points(exhibit("door"), FULL, wall)[:, 0]
+    assert 0.6 < depth.min() < 0.7 and 1.3 < depth.max() < 1.4
+
+
+def test_seams_follow_the_level_round_a_volume_that_is_sunk_into_it():
+    level = level_of([{"type": "fizzler", "volume": {"min": [0, -9, -2], "max": [0.5, 9, 9]}}])
+    seams = volumes.seams(level, level.volumes[0])
+    assert sum(math.dist(seam.start, seam.end) for seam in seams) == pytest.approx(2 * (8 + 4 + 8 + 4), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "is_pool"),
+    [
+        ((0, -4, -3), (4, 4, -0.5), True),  # It fills the pit.
+        ((-1, -9, -2), (9, 9, -0.5), True),  # It reaches into the rock, and not to the bottom.
+        ((-3, -1, 0), (-1, 1, 0.1), True),
+        ((-3, -1, 0), (-1, 1, 2), False),
+        ((-9, -9, -9), (9, 9, 9), False),
+    ],
+)
+def test_a_hazard_is_a_pool_only_where_a_liquid_could_lie(low, high, is_pool):
+    hazard = {"type": "hazard", "volume": {"min": list(low), "max": list(high)}}
+    level = level_of([hazard], [room(), room((0, -4, -3), (4, 4, 0))])
+    _, skin = scene_of(level, start_of(level)).objects
+    assert (skin.material.blend is Blend.OPAQUE) == is_pool
+
+
+def test_a_sign_wraps_and_shrinks_to_its_wall():
+    words = {**exhibit("sign"), "text": "Mind the gap between the platform and the edge of the pit below it"}
+    level = level_of([words])
+    _, half = sign.plaque(level, level.entities[0])
+    assert 1.2 < half.y <= sign.WIDEST / 2 + 0.01 and half.z > 0.5
+    narrow = level_of([words], [room(high=(2, 4, 4)), room((2, -1.2, 0), (4, 1.2, 4))])
+    assert sign.plaque(narrow, narrow.entities[0])[1].y <= 1.2
+
+
+@pytest.mark.parametrize("kind", sorted(set(EXHIBITS) - {"fizzler", "hazard", "platform", "exit"}))
+def test_like_elements_share_their_meshes(kind):
+    def batches(count):
+        level = level_of([exhibit(kind)] * count)
+        return len({(item.mesh, item.material) for item in scene_of(level, start_of(level)).objects})
+
+    assert batches(5) == batches(1)
+
+
+def test_nothing_outlives_its_level():
+    wired = {"type": "door", "position": [-2, -2, 0], "size": [1.1, 2.2], "when": "plate"}
+    level = level_of([*map(exhibit, set(EXHIBITS) - {"gun"}), {**exhibit("button"), "id": "plate"}, wired])
+    gc.collect()
+    before = {id(each) for each in gc.get_objects() if type(each).__name__ in ("Mesh", "Stencil")}
+    objects = scene_of(level, start_of(level)).objects
+    made = [each for item in objects for each in (item.mesh, item.material.stencil) if each and id(each) not in before]
+    alive = [weakref.ref(each) for each in (*made, level)]
+    assert len(alive) > 10
+    del level, objects, made
+    gc.collect()
+    assert not any(each() for each in alive)
+
+
+BURIED = {"min": [10, 10, 10], "max": [11, 11, 11]}
+ODD = {
+    "tiny door": {**exhibit("door"), "size": [0.01, 0.01]},
+    "slit of a door": {**exhibit("door"), "size": [500, 0.02]},
+    "launcher to itself": {**exhibit("launcher"), "target": [0, 0, 0], "height": 1e-6},
+    "launcher straight up": {**exhibit("launcher"), "target": [0, 0, 3]},
+    "laser straight down": {**exhibit("laser"), "direction": [0, 0, -1]},
+    "laser into its wall": {**exhibit("laser"), "position": [4, 0, 1], "direction": [1, 0, 0]},
+    "platform that stays": {**exhibit("platform"), "to": [0, 0, 0]},
+    "round platform": {**exhibit("platform"), "volume": {"shape": "sphere", "radius": 1, "position": [0, 0, 2]}},
+    "blank sign": {**exhibit("sign"), "text": " \n "},
+    "long sign": {**exhibit("sign"), "text": "W" * 2000},
+    "tall sign": {**exhibit("sign"), "text": "a\n" * 1000},
+    "sign with controls": {**exhibit("sign"), "text": "<b>{0}\u202e\x07 é 漢"},
+    "sign on the floor": {**exhibit("sign"), "position": [0, 0, 0], "normal": [0, 0, 1]},
+    **{f"buried {kind}": {**exhibit(kind), "volume": BURIED} for kind in ("fizzler", "hazard", "exit", "platform")},
+    **{f"tilted {kind}": {**exhibit(kind), "volume": {**BOX, "rotation": [20, 30, 40]}} for kind in ("hazard", "exit")},
+}
+
+
+@pytest.mark.parametrize("name", ODD)
+def test_odd_elements_make_sound_meshes(name):
+    switch = {"type": "switch", "id": "lever", "position": [-2, -2, 0]}
+    level = level_of([{**ODD[name], "when": {"not": "lever"}}, switch])
+    start = start_of(level)
+    for state in (None, OFF, ElementState(True, 0.5, 9.95)):
+        objects = scene_of(level, in_state(start, state)).objects
+        assert objects
+        for item in objects:
+            assert np.isfinite(item.mesh.vertices).all() and np.isfinite(points_of(item)).all()
+            assert item.material.stencil is None or max(item.material.stencil.coverage.shape) <= 2048
+
+
+@pytest.mark.parametrize("listing", shipped_levels(), ids=lambda listing: listing.name)
+def test_a_shipped_level_has_a_look_for_each_element(listing):
+    level = load_level(listing.path)
+    assert len(element_looks(level)) == 1 + sum(entity.type in EXHIBITS for entity in level.entities)

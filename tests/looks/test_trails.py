@@ -1,0 +1,191 @@
+"""Trails lie on the level's surfaces, and join the right things."""
+
+import itertools
+import math
+import random
+
+import pytest
+from pyglm import glm
+
+from portal_game import load_level
+from portal_game.level.catalog import shipped_levels
+from portal_game.level.signals import names_in
+from portal_game.render.elements import routing, trails
+from portal_game.render.elements.trails import Wire, heading, plan_trails
+from tests.looks.exhibits import EXHIBITS, exhibit, level_of, room
+
+HALL = room((-10, -6, 0), (10, 6, 6))
+
+
+def button(name, x, y, z=0):
+    return {"type": "button", "id": name, "position": [x, y, z]}
+
+
+def door(when, x, y, z=0, **more):
+    return {"type": "door", "position": [x, y, z], "when": when, **more}
+
+
+def points(trail, step=0.1):
+    for run in trail.runs:
+        count = math.ceil(run.length / step)
+        yield from ((glm.mix(run.start, run.end, (number + 0.5) / count), run.normal) for number in range(count))
+
+
+def assert_on_surfaces(level, trail):
+    for run, following in itertools.pairwise(trail.runs):
+        assert glm.distance(run.end, following.start) < 1e-3
+    for point, normal in points(trail):
+        hit = level.solid.ray(point + normal * 1e-3, -normal, 2e-3, through_glass=True)
+        assert hit and hit.distance == pytest.approx(1e-3, abs=2e-4), point
+
+
+def assert_joins(trail, start, end):
+    assert math.dist(trail.runs[0].start, start) < 0.01
+    assert math.dist(trail.runs[-1].end, end) < 0.01
+
+
+def test_a_trail_across_a_floor_is_straight_runs_at_right_angles_into_the_doors_face():
+    level = level_of([button("a", -7, -3), door("a", 6.2, 2.7)], [HALL])
+    (trail,) = plan_trails(level)
+    assert trail.wire == Wire(0, None, 1)
+    assert_joins(trail, (-7, -3, 0), (6.2, 2.7, 0))
+    assert [tuple(heading(run)) for run in trail.runs] == [(0, 1, 0), (1, 0, 0)]
+
+
+@pytest.mark.parametrize(
+    "obstacle",
+    [
+        {"min": [-1, -6, 0], "max": [1, 6, 2]},
+        {"op": "subtract", "min": [-1, -6, -3], "max": [1, 6, 0]},
+        {"shape": "ramp", "min": [-2, -6, 0], "max": [2, 6, 2], "rises": "+x"},
+        {"shape": "stairs", "min": [-2, -6, 0], "max": [2, 6, 2], "rises": "+x", "steps": 8},
+        {"shape": "cylinder", "radius": 3, "bottom": 0, "top": 6, "sides": 24},
+        {"min": [-0.5, -9, -1], "max": [0.5, 9, 3], "rotation": [0, 20, 25]},
+        {"min": [0, -6, 0], "max": [0.1, 6, 6], "material": "glass"},
+    ],
+    ids=["wall", "pit", "ramp", "stairs", "pillar", "leaning wall", "glass"],
+)
+def test_a_trail_keeps_to_the_surface_past_an_obstacle(obstacle):
+    level = level_of([button("a", -7, 0), door("a", 7, 0)], [HALL, obstacle], at=(-9, 5, 0))
+    (trail,) = plan_trails(level)
+    assert_joins(trail, (-7, 0, 0), (7, 0, 0))
+    assert_on_surfaces(level, trail)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_trails_keep_to_the_surface_in_cluttered_rooms_far_from_the_origin(seed):
+    chance = random.Random(seed)
+    x = chance.choice([0, 9000])
+    brushes = [{**HALL, "position": [x, 0, 0]}]
+    for _ in range(8):
+        size = [chance.choice([0.5, 1, chance.uniform(0.3, 2)]) for _ in range(3)]
+        turn = chance.choice([[0, 0, 0], [0, 0, chance.uniform(0, 90)], [chance.uniform(0, 90) for _ in range(3)]])
+        place = [x + chance.randint(-3, 3), chance.randint(-6, 6), 0]
+        op = chance.choice(["add", "subtract"])
+        brushes.append({"op": op, "min": [-part for part in size], "max": size, "rotation": turn, "position": place})
+    level = level_of([button("a", x - 8, -2), door("a", x + 8, 3)], brushes, at=(x - 9, 5, 0))
+    (trail,) = plan_trails(level)
+    assert_joins(trail, (x - 8, -2, 0), (x + 8, 3, 0))
+    assert_on_surfaces(level, trail)
+
+
+def test_a_trail_goes_round_the_portals_of_the_level():
+    pair = {
+        "type": "portal_pair",
+        "a": {"position": [-2, 0, 0], "normal": [0, 0, 1]},
+        "b": {"position": [3, 0.5, 0], "normal": [0, 0, 1]},
+    }
+    level = level_of([button("a", -7, 0), door("a", 7, 0), pair], [HALL])
+    (trail,) = plan_trails(level)
+    for portal in level.entities[2].portals().values():
+        assert not any(portal.covers(portal.local(point), 0.1) for point, _ in points(trail))
+
+
+def test_a_trail_passes_a_hazard_along_the_wall():
+    pit = {"min": [-2, -6, -2], "max": [2, 6, 0]}
+    hazard = {"type": "hazard", "volume": {**pit, "max": [2, 6, -0.5]}}
+    level = level_of([button("a", -7, 0), door("a", 7, 0), hazard], [HALL, {"op": "subtract", **pit}])
+    (trail,) = plan_trails(level)
+    assert min(point.z for point, _ in points(trail)) > -0.5
+
+
+def test_each_input_of_a_condition_has_a_line_of_its_own():
+    when = {"all": ["a", {"any": [{"not": "b"}, "c"]}]}
+    level = level_of([button("a", -8, 0), button("b", -5, 0), button("c", -2, 0), door(when, 8, 0)], [HALL])
+    found = plan_trails(level)
+    assert sorted(trail.wire for trail in found) == [Wire(source, None, 3) for source in range(3)]
+    for first, second in itertools.combinations(found, 2):
+        near = sum(any(math.dist(a, b) < 0.15 for b, _ in points(second)) for a, _ in points(first))
+        assert near < 5  # They may cross, but not run together.
+
+
+def test_the_trails_of_one_input_branch():
+    level = level_of([button("a", -8, 0), door("a", 6, 0), door("a", 8, 4)], [HALL])
+    trunk, branch = plan_trails(level)
+    assert branch.runs[0].metres > 5
+    assert min(math.dist(point, branch.runs[0].start) for point, _ in points(trunk)) < 0.06
+
+
+def test_a_trail_runs_through_relays_even_in_a_loop():
+    entities = [
+        button("set", -8, 2),
+        button("clear", -8, -2),
+        {"type": "relay", "id": "first", "when": {"any": ["set", "second"]}, "delay": 1},
+        {"type": "relay", "id": "second", "when": "first", "latch": True, "reset": "clear"},
+        door("second", 8, 0),
+    ]
+    found = plan_trails(level_of(entities, [HALL]))
+    assert sorted(trail.wire for trail in found) == [Wire(0, 3, 4), Wire(1, 3, 4)]
+    assert all(0 < trail.relay_at < trail.mark_at for trail in found)
+
+
+@pytest.mark.parametrize("kind", sorted(set(EXHIBITS) - {"button", "switch", "receiver"}))
+def test_a_trail_reaches_each_kind_of_element(kind):
+    level = level_of([{**exhibit(kind), "when": "a"}, button("a", -3, -3)])
+    (trail,) = plan_trails(level)
+    assert_on_surfaces(level, trail)
+    place = EXHIBITS[kind][0].get("position", (0.5, 0, 0))
+    assert math.dist(trail.runs[-1].end.xy, place[:2]) < 1.5
+
+
+def test_a_trail_stays_off_the_sign_that_it_lights():
+    (trail,) = plan_trails(level_of([{**exhibit("sign"), "when": "a"}, button("a", -3, -3)]))
+    assert not any(point.x > 3.99 and abs(point.y) < 1 and abs(point.z - 1.5) < 0.35 for point, _ in points(trail))
+
+
+def test_what_cannot_be_seen_or_reached_has_no_trail():
+    volume = {"min": [0, 0, 0], "max": [1, 1, 1]}
+    ends = {key: {"position": [x, 0, 1.5], "normal": [-x, 0, 0]} for key, x in (("a", 10), ("b", -10))}
+    entities = [
+        button("a", -8, 3),
+        {"type": "trigger", "id": "near", "volume": volume},
+        door("near", 5, 0),
+        {"type": "hint", "volume": volume, "text": "Hello", "when": "a"},
+        {"type": "portal_pair", "size": [2, 3], "when": "a", **ends},
+        door("a", 25, 0),
+    ]
+    assert plan_trails(level_of(entities, [HALL, room((20, -4, 0), (30, 4, 4))])) == []
+
+
+def test_the_search_is_bounded_in_a_huge_level(monkeypatch):
+    steps = []
+    onward = routing.Router._onward
+    monkeypatch.setattr(routing.Router, "_onward", lambda *given: steps.append(0) or onward(*given))
+    sealed = [door("a", 9500, y) for y in range(-600, 600, 3)]
+    brushes = [room((-9000, -9000, 0), (9000, 9000, 50)), room((9400, -900, 0), (9600, 900, 9))]
+    found = plan_trails(level_of([button("a", 0, 0), door("a", 30, 20), *sealed], brushes))
+    assert [trail.wire.sink for trail in found] == [1]
+    assert len(steps) <= routing.MOST_STEPS_IN_ALL
+
+
+@pytest.mark.parametrize("listing", shipped_levels(), ids=lambda listing: listing.name)
+def test_every_input_of_a_shipped_level_has_its_trails(listing):
+    level = load_level(listing.path)
+    found = plan_trails(level)
+    assert len(found) == len(list(trails._ends(level)))
+    named = {name for entity in level.entities for when in entity.conditions().values() for name in names_in(when)}
+    for index, entity in enumerate(level.entities):
+        if entity.type in ("button", "switch", "receiver") and entity.id in named:
+            assert any(trail.wire.source == index for trail in found)
+    for trail in found:
+        assert_on_surfaces(level, trail)
