@@ -34,10 +34,6 @@ class View:
         if software and game.preferences.settings.quality == "auto":
             self._announce("There is no GPU to draw with")
 
-    @property
-    def baked(self) -> bool:
-        return self._renderer.baked
-
     def draw(self, target: moderngl.Framebuffer) -> None:
         game = self._game
         if self._level is not game.attempt.level:
@@ -62,7 +58,7 @@ class View:
         self._frame_times.add(whole_seconds)
         automatic = self._game.preferences.settings.quality == "auto"
         # Baking the light slows frames too, but only for a while.
-        if automatic and self._game.playing and self.baked and self._governor.slowed_by(busy_seconds):
+        if automatic and self._game.playing and self._renderer.baked and self._governor.slowed_by(busy_seconds):
             self._announce("Frames are coming slowly")
 
     def release(self) -> None:
