@@ -67,7 +67,6 @@ def _loop(game: Game, window: Window, view: View) -> None:
             window.title = _title(game)
             collect_all()
         collect_young()
-        view.warm_up()
         busy = time.perf_counter() - started
         idle_rate = 0 if game.playing else MENU_RATE if window.focused else BACKGROUND_RATE
         cap.wait(min(filter(None, (game.preferences.settings.frame_cap, idle_rate)), default=0))

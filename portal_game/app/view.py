@@ -27,7 +27,6 @@ class View:
         self._game = game
         self._renderer = Renderer(context)
         self._level: CompiledLevel | None = None
-        self._warmed: str | None = None
         self._frame_times = FrameTimes()
         software = is_software(context)
         self._governor = Governor(software)
@@ -46,12 +45,6 @@ class View:
         if game.wants_screenshot:
             game.wants_screenshot = False
             game.notices.say(_save_screenshot(target), topic="screenshot")
-
-    def warm_up(self) -> None:
-        """Call between frames. Once for each quality, it does what would otherwise stall the next shot."""
-        if self._warmed != self._grade.preset:
-            self._warmed = self._grade.preset
-            self._renderer.warm_up(self._options(1))
 
     def took(self, whole_seconds: float, busy_seconds: float) -> None:
         """The time of the last frame, with and without the wait for the frame cap."""
