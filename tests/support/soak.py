@@ -13,9 +13,11 @@ from portal_game.sim.command import Command
 from portal_game.sim.placement import Placer
 from portal_game.sim.world import World
 from tests.support.rules import Referee
-from tests.support.scenes import block, cube, end, level, pair, room
+from tests.support.scenes import block, box, cube, element, end, level, pair, room
 
 GAME_SECONDS = 40
+LOOPS = 0.7  # The share of rooms that start with a loop of fixed portals.
+MACHINERY = 0.2  # The share of rooms that have a moving element.
 
 
 def random_level(dice):
@@ -47,15 +49,33 @@ def random_level(dice):
             taken.append(spot)
             velocity = _direction(dice) * dice.choice([0, 5, 39])
             entities.append(cube(spot, f"c{number}", velocity=velocity, rotation=[dice.uniform(0, 90) for _ in "xyz"]))
+    if dice.random() < MACHINERY and (spot := open_spot()) is not None:
+        entities += _machinery(dice, spot, solid.ray(spot, -UP).point)
     ends, placer = [], Placer(solid, [])
-    for _ in range(dice.choice([0, 0, 3, 5])):
-        hit = solid.ray(start, _direction(dice))
+    rays = [(start, _direction(dice)) for _ in range(dice.choice([0, 0, 3, 5]))]
+    if dice.random() < LOOPS:  # Under a cube, and over it or in the floor elsewhere: a loop to blunder into.
+        rays = [(taken[-1], -UP), dice.choice([(taken[-1], UP), (start, -UP)]), *rays]
+    for origin, direction in rays:
+        hit = solid.ray(origin, direction)
         if hit.material == "panel" and (found := placer.place("", hit.point, hit.normal, _direction(dice), ends)):
             ends.append(found)
     for number, both in enumerate(zip(ends[::2], ends[1::2], strict=False)):
         size = dice.choice([{}, {"size": [dice.uniform(0.9, 2), dice.uniform(1.2, 3)]}])
         entities.append(pair(*(end(each.position, each.normal, up=each.up) for each in both), f"p{number}", **size))
     return level(brushes, entities, at=start - UP * 0.9)
+
+
+def _machinery(dice, spot, floor):
+    """A door that opens and shuts by itself, a platform that goes through anything, or a launcher."""
+    way = _direction(dice) * dice.uniform(2, 5)
+    match dice.choice(["door", "platform", "platform", "launcher"]):
+        case "door":
+            clock = element("relay", "clock", when={"not": "clock"}, delay=dice.uniform(0.3, 2))
+            return [clock, element("door", position=spot - UP, size=[3, 2], yaw=dice.uniform(0, 180), when="clock")]
+        case "platform":
+            slab = box(spot - Vector(0.7, 0.7, 0.15), spot + Vector(0.7, 0.7, 0.15))
+            return [element("platform", volume=slab, to=way, seconds=dice.uniform(1, 3))]
+    return [element("launcher", position=floor, target=floor + way * 2, height=dice.uniform(0.5, 8))]
 
 
 def _furniture(dice, place, yaw, height):

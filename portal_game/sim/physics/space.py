@@ -97,6 +97,9 @@ class Space:
     def set_links(self, links: Sequence[Link]) -> None:
         """Open and close portals. Whatever is in one that closes is put out of it."""
         gone = [link for link in self.links if link not in links]
+        for link in links:
+            if link not in self.links:
+                self._stand_ins.expect(link)
         self._crossings.links = links
         for link in gone:
             self._stand_ins.forget(link)
@@ -117,7 +120,7 @@ class Space:
         ignored = {pair(self.player.handle, cube.handle) for cube in (self.cubes.values() if flying else self.ghosts)}
         self._twins.update(bodies, self.slabs, ignored)
         self.engine.step()
-        self._stand_ins.age()
+        self._stand_ins.tick()
         self.rescued, resting = [], FALL.z
         for slab in self.slabs:
             slab.read()

@@ -13,9 +13,10 @@ why a spawned floor never seals the other portal.
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from pyglm import glm
 
@@ -57,6 +58,8 @@ class StandIns:
         self._scenery = scenery
         self._sets: dict[Mouths, _Set] = {}
         self._spare: defaultdict[Hull, list[int]] = defaultdict(list)
+        self._made: Counter[Hull] = Counter()
+        self._preparing: dict[Link, Iterator[bool]] = {}
         self._rings: dict[tuple[float, float], list[Hull]] = {}
 
     def group(self, mouths: Mouths) -> int:
@@ -70,13 +73,35 @@ class StandIns:
         found.idle = 0
         return found.bit
 
-    def age(self) -> None:
+    def expect(self, link: Link) -> None:
+        """Make the bodies for a new pair's two sets, one a tick: all at once they would drop a frame."""
+        if link.reverse not in self._preparing:
+            self._preparing[link] = self._prepare(link)
+
+    def _prepare(self, link: Link) -> Iterator[bool]:
+        needed: Counter[Hull] = Counter()
+        for hull, _, _ in chain(self._layout((link,)), self._layout((link.reverse,))):
+            needed[hull] += 1
+            if needed[hull] > self._made[hull]:
+                self._spare[hull].append(self._make(hull))
+                yield True
+
+    def _make(self, hull: Hull) -> int:
+        self._made[hull] += 1
+        return self._engine.add(hull.shape, FRICTION)
+
+    def tick(self) -> None:
+        if self._preparing:
+            link = next(reversed(self._preparing))  # The newest is likeliest to be the player's next.
+            if not next(self._preparing[link], False):
+                del self._preparing[link]
         for mouths, found in list(self._sets.items()):
             found.idle += 1
             if found.idle > LINGER:
                 self._release(mouths)
 
     def forget(self, link: Link) -> None:
+        self._preparing.pop(link, None)
         for mouths in [mouths for mouths in self._sets if link in mouths]:
             self._release(mouths)
 
@@ -113,7 +138,7 @@ class StandIns:
         members = []
         for hull, position, orientation in self._layout(mouths):
             spare = self._spare[hull]
-            handle = spare.pop() if spare else self._engine.add(hull.shape, FRICTION)
+            handle = spare.pop() if spare else self._make(hull)
             self._engine.place(handle, position, orientation)
             self._engine.set_filter(handle, bit, groups.SCENERY_MASK)
             members.append(_StandIn(hull, handle, position, orientation))
