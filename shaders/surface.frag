@@ -4,9 +4,11 @@
 #include "lib/materials.glsl"
 
 const float MASK_HALF_DEPTH = 0.02;  // Metres.
+const float FLOOR_NORMAL_Z = 0.7;
 
 uniform sampler2D irradiance_map;
 uniform sampler2D direction_map;
+uniform sampler3D mirror_map;
 uniform vec3 level_center;
 
 in vec3 position;
@@ -45,17 +47,31 @@ float unshadowed() {
     return mix(1.0, light, clamp(facing.z * 1.5, 0.0, 1.0));
 }
 
+// The radiance that a floor mirrors, from the bake. `to_eye` and the surface's `tilt` pick the compass direction.
+vec3 mirrored_room(vec3 to_eye, vec3 tilt, float gloss) {
+    vec2 heading = 0.6 * tilt.xy - to_eye.xy;
+    float rows = float(textureSize(irradiance_map, 0).y) / float(textureSize(mirror_map, 0).y);
+    vec3 root = textureLod(mirror_map, vec3(uv.z, uv.w * rows, atan(heading.y, heading.x + 1e-9) / 6.2831853), 0.0).rgb;
+    float grazing = 1.0 - clamp(dot(facing.xyz, to_eye), 0.0, 1.0);
+    return facing.z > FLOOR_NORMAL_Z ? root * root * (gloss * gloss * grazing * grazing * grazing * 3.6) : vec3(0.0);
+}
+
 vec3 shaded() {
     vec3 normal = facing.xyz;
-    Finish finish = finish_of(int(facing.w + 0.5), uv.xy, abs(normal.z) > 0.7);
-    vec3 light = textureLod(irradiance_map, uv.zw, 0.0).rgb * unshadowed();
+    Finish finish = finish_of(int(facing.w + 0.5), uv.xy, abs(normal.z) > FLOOR_NORMAL_Z);
+    float shade = unshadowed();
+    vec3 light = textureLod(irradiance_map, uv.zw, 0.0).rgb * shade;
     vec3 glow = glow_light(position, normal);
 #ifdef DETAIL
     vec3 to_light = textureLod(direction_map, uv.zw, 0.0).xyz;
     vec3 tilt = tangent * finish.tilt.x + cross(normal, tangent) * finish.tilt.y;
-    float mirrored = highlight(normalize(normal + tilt), normalize(-position), to_light, finish.gloss);
+    vec3 to_eye = normalize(-position);
+    float shine = highlight(normalize(normal + tilt), to_eye, to_light, finish.gloss);
+    vec3 room = mirrored_room(to_eye, tilt, finish.gloss) * shade;
+    // The room takes the place of the even sheen that walls make do with.
+    shine *= facing.z > FLOOR_NORMAL_Z ? 0.3 : 1.0;
     float relief = max(1.0 + 1.2 * dot(tilt, to_light + vec3(0.0, 0.0, 0.35)), 0.2);
-    return (light * relief + glow) * (finish.albedo + mirrored * finish.sheen) + finish.emission;
+    return (light * relief + glow) * (finish.albedo + shine * finish.sheen) + room * finish.sheen + finish.emission;
 #else
     return (light + glow) * (finish.albedo + 0.08 * finish.gloss * finish.sheen) + finish.emission;
 #endif

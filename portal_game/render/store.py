@@ -25,6 +25,7 @@ UNITS = {
     "places": 5,
     "normals": 6,
     "scenery": 7,
+    "mirror_map": 8,
 }
 
 _INCLUDE = re.compile(r'^#include (?:"([\w./]+)"|([A-Z_]+))$', re.MULTILINE)

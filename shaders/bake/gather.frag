@@ -1,7 +1,6 @@
 // One bounce: the light that the surfaces round a texel give back to it, and in alpha how open it lies.
 #include "bake/trace.glsl"
 
-const int MOST_LEGS = 3;
 const float CORNER_REACH = 1.1;  // Metres within which another surface darkens this one.
 const vec3 BOUNCE_TINT = vec3(0.88, 1.0, 1.1);  // Cool shadows against warm lights give a grey room some depth.
 
@@ -9,24 +8,6 @@ uniform sampler2D picture;  // The light map so far.
 uniform int rays;
 
 out vec4 result;
-
-Hit follow(vec3 origin, vec3 direction, inout float travelled) {
-    Hit hit;
-    bool onward = true;
-    for (int leg = 0; leg < MOST_LEGS && onward; ++leg) {
-        hit = trace(origin, direction, 1e5, false);
-        onward = false;
-        for (int passage = 0; passage < passages && !onward; ++passage) {
-            float reach = to_passage(passage, origin, direction);
-            if (reach >= 0.0 && reach < hit.reach + 0.02) {
-                pass_through(passage, reach, origin, direction);
-                travelled += reach;
-                onward = true;
-            }
-        }
-    }
-    return hit;
-}
 
 void main() {
     ivec2 texel = ivec2(gl_FragCoord.xy);
@@ -48,8 +29,7 @@ void main() {
         float travelled = 0.0;
         Hit hit = follow(place.xyz + normal * LIFT, direction, travelled);
         if (hit.facet >= 0) {
-            vec4 spans = row(hit.facet + 4);
-            ivec2 there = ivec2(row(hit.facet + 3).xy + spans.xy * hit.within.x + spans.zw * hit.within.y);
+            ivec2 there = texel_of(hit);
             result.rgb += texelFetch(picture, there, 0).rgb * texelFetch(normals, there, 0).w;
         }
         result.a += probe ? 1.0 : sqrt(min((travelled + hit.reach) / CORNER_REACH, 1.0));

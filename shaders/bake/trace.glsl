@@ -2,6 +2,7 @@
 #include "lib/noise.glsl"
 
 const int TABLE_WIDTH_BITS = 10;
+const int MOST_LEGS = 3;
 const float PI = 3.14159265;
 const float LIFT = 0.004;  // Metres off the surface at which rays start.
 
@@ -74,6 +75,30 @@ float to_passage(int passage, vec3 origin, vec3 direction) {
 void pass_through(int passage, float reach, inout vec3 origin, inout vec3 direction) {
     origin = by_planes(first_passage + 6 * passage + 3, vec4(origin + direction * (reach + LIFT), 1.0));
     direction = by_planes(first_passage + 6 * passage + 3, vec4(direction, 0.0));
+}
+
+// Traces a ray through any passages. `travelled` gains the length of all but its last leg.
+Hit follow(vec3 origin, vec3 direction, inout float travelled) {
+    Hit hit;
+    bool onward = true;
+    for (int leg = 0; leg < MOST_LEGS && onward; ++leg) {
+        hit = trace(origin, direction, 1e5, false);
+        onward = false;
+        for (int passage = 0; passage < passages && !onward; ++passage) {
+            float reach = to_passage(passage, origin, direction);
+            if (reach >= 0.0 && reach < hit.reach + 0.02) {
+                pass_through(passage, reach, origin, direction);
+                travelled += reach;
+                onward = true;
+            }
+        }
+    }
+    return hit;
+}
+
+ivec2 texel_of(Hit hit) {
+    vec4 spans = row(hit.facet + 4);
+    return ivec2(row(hit.facet + 3).xy + spans.xy * hit.within.x + spans.zw * hit.within.y);
 }
 
 // Each texel of a 4 × 4 tile takes other samples, and each 2 × 2 of them is spread evenly too. The blur that follows

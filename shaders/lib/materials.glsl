@@ -41,7 +41,7 @@ Finish finish_of(int material, vec2 metres, bool level) {
     float odd = (hash(cell) - 0.5) * max(1.0 - 2.0 * max(footprint.x, footprint.y), 0.0);
 
     Finish finish;
-    finish.albedo = metal ? vec3(0.092, 0.108, 0.132) : level ? vec3(0.47, 0.485, 0.5) : vec3(0.76, 0.76, 0.745);
+    finish.albedo = metal ? vec3(0.085, 0.1, 0.124) * (level ? 0.72 : 1.0) : level ? vec3(0.47, 0.485, 0.5) : vec3(0.76, 0.76, 0.745);
     finish.albedo *= 1.0 + odd * (metal ? 0.45 : 0.09);
     finish.sheen = (metal ? vec3(0.6, 0.68, 0.8) : vec3(0.8)) * (1.0 - seam);
     finish.gloss = metal ? 0.7 + 0.12 * odd : level ? 0.66 + 0.1 * odd : 0.4;

@@ -18,6 +18,7 @@ from portal_game.geometry.vectors import Array
 FINEST_TEXEL = 0.2  # Metres.
 MOST_TEXELS = 60_000  # Bounds the time of a bake. A larger level gets coarser texels.
 LONGEST_CHART = 512  # Texels.
+FLOOR_NORMAL_Z = 0.7  # As in shaders/surface.frag.
 _INSET = 0.03  # Metres by which a sample is moved off its surface's edge, so that it is clear of the next wall.
 _TOUCHING = 1e-3  # Metres.
 
@@ -48,7 +49,10 @@ class Atlas:
         extent = np.maximum(chart_high - self._low, 1e-6)
         self._counts = _texel_counts(extent)
         self._step = extent / (self._counts - 1)
-        self._corner, self.size = _packed(self._counts)
+        # Floors come first, so that what they mirror can be kept for their rows alone.
+        floors = np.array([surfaces[members[0]].plane[2] > FLOOR_NORMAL_Z for members in charts])
+        self._corner, self.size = _packed(self._counts, floors)
+        self.floor_rows = int((self._corner + self._counts)[floors, 1].max(initial=1))
 
     def texels_of(self, points: Array, owners: NDArray[np.intp]) -> Array:
         """Where points of the surfaces numbered `owners` are in the light map. Texel centres are at the halves."""
@@ -100,12 +104,12 @@ def _texel_counts(extent: Array) -> NDArray[np.intp]:
         texel *= 1.1
 
 
-def _packed(sizes: NDArray[np.intp]) -> tuple[NDArray[np.intp], tuple[int, int]]:
-    """Shelves, tallest first: each rectangle's corner, and the size of the whole."""
+def _packed(sizes: NDArray[np.intp], first: NDArray[np.bool_]) -> tuple[NDArray[np.intp], tuple[int, int]]:
+    """Shelves, tallest first among the `first` and then among the rest: each rectangle's corner, and the size of the whole."""
     width = max(int(sizes[:, 0].max()), math.isqrt(int(sizes.prod(axis=1).sum())), 64)
     corners = np.empty_like(sizes)
     x = y = top = 0
-    for index in np.argsort(-sizes[:, 1], kind="stable").tolist():
+    for index in np.lexsort((-sizes[:, 1], ~first)).tolist():
         across, up = sizes[index].tolist()
         if x + across > width:
             x, y = 0, top

@@ -1,14 +1,15 @@
 """Traces a level's static light on the GPU, in steps short enough to run between frames.
 
 The passes are direct light with soft shadows, a rough first bounce, and a finer second one that also measures how
-enclosed each texel is. Each is drawn a band of rows at a time. What comes out does not depend on how it was sliced.
+enclosed each texel is; last comes what the floors mirror. Each is drawn a band of rows at a time. What comes out does
+not depend on how it was sliced.
 """
 
 from __future__ import annotations
 
 import time
 from collections.abc import Generator, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import moderngl
 import numpy as np
@@ -23,11 +24,15 @@ from portal_game.render.store import UNITS, Store, set_uniforms
 
 SHADOW_RAYS = 12
 BOUNCE_RAYS = (4, 16)
+MIRROR_RAYS = 2
+MIRROR_DIRECTIONS = 32
+MIRRORED_STRIP = 1.3  # Radiance. Far less than the truth: so few rays meet a strip that it would show as blotches.
 STEP_SECONDS = 0.003  # What a band of rows is sized to take.
 
 # The share of light that each material gives back. Metal's is more than it looks, or a metal room would be a cave.
-REFLECTANCE = {"panel": 0.54, "metal": 0.16, "light": 0.4}
+REFLECTANCE = {"panel": 0.54, "metal": 0.13, "light": 0.4}
 TARGET_IRRADIANCE = 0.58  # What the brighter surfaces of a level are exposed for.
+BRIGHTEST = 1.35  # The irradiance that no surface quite reaches.
 ADAPTATION = 0.8  # 1 would make every level equally bright, and a lamp's power meaningless.
 GAIN_RANGE = (0.02, 5.0)
 AMBIENT = np.array([0.085, 0.12, 0.17])  # Reaches everywhere, so that no place is too dark to play in.
@@ -43,6 +48,8 @@ class BakedLight:
     irradiance: NDArray[np.float16]  # Of shape (rows, columns, 4), as is `direction`.
     direction: NDArray[np.float16]
     probes: Probes
+    # For each compass direction, what the floors' rows mirror: the root of half the radiance.
+    mirrored: NDArray[np.uint8] = field(default_factory=lambda: np.full((1, 1, 1, 4), 70, np.uint8))
 
 
 class Bake:
@@ -58,7 +65,7 @@ class Bake:
         self._uniforms: dict[str, int] = {}
 
     def steps(self) -> Generator[BakedLight | None, None, None]:
-        """Yields None to pause. Yields light twice: direct light with no shadows, and at the very end all of it."""
+        """Yields None to pause, and light thrice: without shadows, with them, and with what the floors mirror."""
         try:
             yield from self._steps()
         finally:
@@ -91,7 +98,21 @@ class Bake:
             yield from self._pass(
                 "combine", size, [light, mean], picture=bounced, irradiance_map=direct, direction_map=direction
             )
-        yield finished(light, mean)
+        yield (baked := finished(light, mean))
+        mirrored = yield from self._mirrored(baked, normals)
+        yield replace(baked, mirrored=mirrored)
+
+    def _mirrored(self, baked: BakedLight, normals: Array) -> Generator[None, None, NDArray[np.uint8]]:
+        (width, height), rows = self._atlas.size, self._atlas.floor_rows
+        reflectance = normals[:height, :, 3:]
+        radiance = np.where(reflectance == REFLECTANCE["light"], MIRRORED_STRIP, baked.irradiance * reflectance * 1.3)
+        directions = min(MIRROR_DIRECTIONS, self._context.info["GL_MAX_TEXTURE_SIZE"] // rows)
+        size = (width, rows * directions)
+        traced, softened = (self._scratch.keep(self._context.texture(size, 4, dtype=dtype)) for dtype in ("f2", "f1"))
+        self._uniforms |= {"floor_rows": rows, "directions": directions}
+        yield from self._pass("mirror", size, [traced], rays=MIRROR_RAYS, picture=self._texture(radiance))
+        yield from self._pass("soften", size, [softened], picture=traced)
+        return np.frombuffer(softened.read(), np.uint8).reshape(directions, rows, width, 4)
 
     def _samples(self, probes: Array) -> Generator[None, None, tuple[Array, Array]]:
         """Each texel's point and chart, and its normal and reflectance. The probes fill rows above the light map."""
@@ -130,6 +151,7 @@ class Bake:
         framebuffer = self._scratch.keep(self._context.framebuffer(outputs))
         row, band = 0, 4
         while row < size[1]:
+            self._context.finish()  # Or the last frame's work would be timed with the band.
             started = time.perf_counter()
             # Frames are drawn between bands, so nothing can be left bound from the last.
             framebuffer.scissor = (0, row, size[0], min(band, size[1] - row))
@@ -156,7 +178,9 @@ def _graded(
     gain = float(np.clip((TARGET_IRRADIANCE / bright) ** ADAPTATION, *GAIN_RANGE))
     # Ambient light comes mostly from above and a little from one side, so that an unlit room keeps its shape.
     ambient = AMBIENT * (1 + normals[:, :, :3] @ (0.1, 0.05, 0.22))[:, :, None]
-    total = np.minimum(light[:, :, :3] * gain + ambient, 60.0)
+    total = light[:, :, :3] * gain + ambient
+    # A small, bright room is held back by itself, as an eye that entered it would adapt.
+    total /= (1 + (total.max(axis=2, keepdims=True) / BRIGHTEST) ** 4) ** 0.25
     from_above = (0.0, 0.0, 0.25 * float(AMBIENT @ _LUMINANCE))
     direction = (towards[:, :, :3] * gain + from_above) / ((light[:, :, :3] * gain + ambient) @ _LUMINANCE)[:, :, None]
     shaded = total * light[:, :, 3:].clip(0, 1) ** CORNER_DARKNESS

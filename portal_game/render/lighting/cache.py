@@ -19,7 +19,7 @@ from portal_game.render.lighting.probes import Probes
 from portal_game.resources import SHADERS
 
 FORMAT = 1
-MOST_FILES = 64  # About a megabyte each. Every save of a level that is being edited makes one.
+MOST_FILES = 48  # A few megabytes each. Every save of a level that is being edited makes one.
 
 
 def cache_path(inputs: Iterable[bytes]) -> Path:
@@ -37,13 +37,14 @@ def load(path: Path, size: tuple[int, int]) -> BakedLight | None:
             maps = [
                 stored[name].astype(np.float16).reshape(size[1], size[0], 4) for name in ("irradiance", "direction")
             ]
-            if stored["format"] != FORMAT:
+            mirrored = stored["mirrored"].astype(np.uint8)
+            if mirrored.shape[2:] != (size[0], 4) or stored["format"] != FORMAT:
                 return None
     except Exception:  # A damaged archive raises all sorts, from zipfile, zlib and numpy alike.
         return None
     with contextlib.suppress(OSError):
         os.utime(path)
-    return BakedLight(maps[0], maps[1], probes)
+    return BakedLight(maps[0], maps[1], probes, mirrored)
 
 
 def save(path: Path, light: BakedLight) -> None:
@@ -52,7 +53,11 @@ def save(path: Path, light: BakedLight) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
             draft, probes = Path(folder, path.name), light.probes
-            maps: dict[str, Any] = {"irradiance": light.irradiance, "direction": light.direction}
+            maps: dict[str, Any] = {
+                "irradiance": light.irradiance,
+                "direction": light.direction,
+                "mirrored": light.mirrored,
+            }
             np.savez(draft, format=FORMAT, spacing=probes.spacing, cells=probes.cells, light=probes.light, **maps)
             draft.replace(path)
         for stale in sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-MOST_FILES]:

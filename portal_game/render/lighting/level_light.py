@@ -57,6 +57,7 @@ class LevelLight:
     def bind(self) -> None:
         for name, values in (("irradiance_map", self._light.irradiance), ("direction_map", self._light.direction)):
             self._map(name, values).use(UNITS[name])
+        self._maps.get("mirror_map", self._mirror_map).use(UNITS["mirror_map"])
 
     def release(self) -> None:
         if self._work:
@@ -70,6 +71,12 @@ class LevelLight:
             return texture
 
         return self._maps.get(name, make)
+
+    def _mirror_map(self) -> moderngl.Texture3D:
+        directions, rows, width, _ = self._light.mirrored.shape
+        texture = self._maps.context.texture3d((width, rows, directions), 4, self._light.mirrored.tobytes())
+        texture.repeat_x = texture.repeat_y = False
+        return texture
 
     def _steps(
         self, programs: Store, level: CompiledLevel, atlas: Atlas, emitters: Emitters, origin: Vector

@@ -26,7 +26,9 @@ CEILING_LIGHT = Material(Blend.DECAL, "effects/ceiling_light.glsl", lit=False)
 # Lamps blend, although they look solid, because nothing collides with them: position views show only what is there.
 LAMP = Material(Blend.TRANSLUCENT, "effects/lamp.glsl", lit=False)
 THICKEST_PANE = 0.26  # Metres.
-LAMP_RADIUS = 0.13  # Metres.
+CORD = Material(Blend.TRANSLUCENT)
+LAMP_RADIUS = 0.17  # Metres.
+LONGEST_CORD = 4.0  # Metres.
 SWITCHED_LAMP_REACH = 9.0  # Metres, at power 1.
 SWITCHING_SECONDS = 0.15
 
@@ -36,6 +38,7 @@ class Fittings:
         panes = _panes([surface for surface in level.surfaces if surface.glass], origin)
         self._glass = SceneObject(panes, origin, material=GLASS, layer=Layer.WORLD)
         self._lamps = [(index, entity) for index, entity in enumerate(level.entities) if isinstance(entity, Light)]
+        self._cords = [cord for _, light in self._lamps if (cord := _cord(level, vector(light.position)))]
         self._ceiling_lights = [_ceiling_light(emitter) for emitter in ceiling_lights]
         self._portals: list[Portal] = []
         self._uncovered = self._ceiling_lights
@@ -45,7 +48,7 @@ class Fittings:
         if portals != self._portals:
             self._portals = portals
             self._uncovered = [item for item in self._ceiling_lights if not any(_meets(item, p) for p in portals)]
-        scene.add(self._glass, *self._uncovered)
+        scene.add(self._glass, *self._uncovered, *self._cords)
         for index, light in self._lamps:
             on, position = 1.0, vector(light.position)
             if light.when is not None and (state := snapshot.elements.get(index)):
@@ -67,6 +70,15 @@ def _panes(surfaces: Sequence[Surface], origin: Vector) -> Mesh:
         paint = Paint(gloss=float(np.ptp(surface.uv, axis=0).min() < THICKEST_PANE))
         builder.add(surface.vertices - tuple(origin), surface.plane[:3], fan, paint, surface.uv)
     return builder.build()
+
+
+def _cord(level: CompiledLevel, position: Vector) -> SceneObject | None:
+    """From a lamp up to the ceiling. One that is far below it, where players go, floats."""
+    above = level.solid.ray(position, UP, LONGEST_CORD)
+    if above is None or above.distance < 2 * LAMP_RADIUS:
+        return None
+    scale = Vector(1, 1, above.distance - LAMP_RADIUS)
+    return SceneObject(_rod(), position + UP * LAMP_RADIUS, scale=scale, material=CORD, layer=Layer.WORLD)
 
 
 def _ceiling_light(emitter: Emitter) -> SceneObject:
@@ -92,8 +104,19 @@ def _square() -> Mesh:
 
 
 @cache
+def _rod() -> Mesh:
+    builder = MeshBuilder()
+    builder.lathe(ZERO, UP, [(0, 0.012), (1, 0.012)], Paint((0.1, 0.11, 0.13)), sides=5)
+    return builder.build()
+
+
+@cache
 def _lamp() -> Mesh:
     near, far = MeshBuilder(), MeshBuilder()
     for builder, sides in ((near, 20), (far, 8)):
         builder.sphere(ZERO, LAMP_RADIUS, Paint(emission=5.0, tinted=True), sides)
+        # Neither writes depth. The shade hugs the globe, so whatever shows of it is in front.
+        shade = [(0.25, 1.0), (0.25, 1.08), (0.7, 0.92), (1.1, 0.45), (1.2, 0.28), (1.6, 0.25), (1.6, 0)]
+        outline = [(height * LAMP_RADIUS, radius * LAMP_RADIUS) for height, radius in shade]
+        builder.lathe(ZERO, UP, outline, Paint((0.1, 0.1, 0.1)), sides)
     return near.build(far.build())
