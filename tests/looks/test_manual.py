@@ -6,7 +6,7 @@ import pytest
 
 from portal_game import load_level
 from portal_game.level.entities import ENTITY_TYPES
-from portal_game.render.elements import routing, trails
+from portal_game.render.elements import routing, sign, trails
 from scripts.element_pictures import DOCS, TAKES, examples, play
 
 PAGE = (DOCS / "elements.md").read_text(encoding="utf-8")
@@ -29,3 +29,4 @@ def test_an_example_loads_and_plays(name):
 def test_the_limits_are_those_of_the_code():
     assert f"at most {trails.MOST_TRAILS} trails" in PAGE
     assert f"{routing.MOST_STEPS_IN_ALL:,} steps" in PAGE
+    assert f"{sign.MOST_CHARACTERS:,} characters" in PAGE

@@ -102,8 +102,22 @@ def test_seams_follow_the_level_round_a_volume_that_is_sunk_into_it():
 def test_a_hazard_is_a_pool_only_where_a_liquid_could_lie(low, high, is_pool):
     hazard = {"type": "hazard", "volume": {"min": list(low), "max": list(high)}}
     level = level_of([hazard], [room(), room((0, -4, -3), (4, 4, 0))])
-    _, skin = scene_of(level, start_of(level)).objects
+    skin = scene_of(level, start_of(level)).objects[-1]
     assert (skin.material.blend is Blend.OPAQUE) == is_pool
+
+
+def test_the_stripes_round_a_brimming_pit_do_not_stand_above_it():
+    hazard = {"type": "hazard", "volume": {"min": [0, -1, -1], "max": [2, 1, -0.12]}}
+    level = level_of([hazard], [room(), room((0, -1, -1), (2, 1, 0))])
+    heights = np.concatenate([points_of(item)[:, 2] for item in scene_of(level, start_of(level)).objects])
+    assert -0.05 < heights.max() <= 0
+
+
+def test_signs_past_a_levels_limit_are_cut_short(monkeypatch):
+    monkeypatch.setattr(sign, "MOST_CHARACTERS", 150)
+    level = level_of([{**exhibit("sign"), "text": f"{word} " * 20} for word in ("near", "next")])
+    whole, cut = (sign.plaque(level, entity)[1].z for entity in level.entities)
+    assert cut < whole / 1.5
 
 
 def test_a_sign_wraps_and_shrinks_to_its_wall():

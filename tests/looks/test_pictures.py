@@ -154,3 +154,12 @@ def test_a_sign_says_its_text(renderer):
         start = shown(renderer, gallery({**exhibit("sign"), "text": text}))
         pictures.append(picture(renderer, replace(start, time=1.0), FreeCamera((2.5, 0, 1.5))))
     assert changed(*pictures).sum() > 100
+
+
+def test_loading_levels_leaves_no_meshes_or_textures_on_the_gpu(renderer):
+    kept = []
+    for number in range(4):
+        entities = [*map(exhibit, EXHIBITS), {**exhibit("sign"), "text": f"Room {number}"}]
+        picture(renderer, shown(renderer, gallery(*entities, {**exhibit("door"), "size": [1 + number / 10, 2]})))
+        kept.append(len(renderer._models._stores))
+    assert kept[0] >= kept[1] == kept[2] == kept[3] > len(EXHIBITS)

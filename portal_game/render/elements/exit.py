@@ -41,7 +41,8 @@ class Look(ElementLook[Exit]):
         sides = [face for face in volumes.exposed(level, volume) if volumes.is_side(face.normal)]
         volumes.add_skin(curtain, sides, self._origin, Paint(tinted=True), swell=-0.004)
         for seam in volumes.seams(level, volume):
-            volumes.add_ribbon(border, seam, self._origin, -BORDER_WIDTH / 2, BORDER_WIDTH / 2, Paint(tinted=True))
+            outside = volumes.room_outside(level, seam, BORDER_WIDTH / 2)
+            volumes.add_ribbon(border, seam, self._origin, -outside, BORDER_WIDTH - outside, Paint(tinted=True))
         self._curtain, self._border, self._marks = curtain.build(), border.build(), Marks()
 
         ceiling = nearest_surface(level, heart, [UP], 2 * BADGE_HEIGHT)

@@ -19,8 +19,10 @@ from portal_game.sim.snapshot import ElementState, Snapshot
 POOL = Material(effect="effects/molten.glsl", two_sided=True, lit=False)
 FIELD = Material(Blend.TRANSLUCENT, "effects/danger.glsl", two_sided=True, lit=False)
 STRIPES = Material(Blend.DECAL, "effects/stripes.glsl")
+HEAT = Material(Blend.DECAL, "effects/heat.glsl", lit=False)
 DEEPEST_OPEN_POOL = 0.6  # Metres. Deeper, with a side in the open, it cannot be a liquid.
 STRIPE_WIDTH = 0.22  # Metres.
+HEAT_WIDTH = 1.2  # Metres.
 DRAIN_SECONDS = 0.3
 FLASH_SECONDS = 0.6
 
@@ -34,14 +36,18 @@ class Look(ElementLook[Hazard]):
         held = not any(volumes.is_side(face.normal) for face in faces) or top - bottom <= DEEPEST_OPEN_POOL
         self._is_pool = held and any(volumes.is_top(face.normal) for face in faces)
         self._origin = Vector(middle.x, middle.y, bottom)
-        skin, stripes = MeshBuilder(), MeshBuilder()
+        skin, stripes, heat = MeshBuilder(), MeshBuilder(), MeshBuilder()
         # A pool that is flush with a floor must win against it.
         volumes.add_skin(
             skin, faces or volume.surfaces, self._origin, Paint(), swell=0.004 if self._is_pool else -0.004
         )
         for seam in volumes.seams(level, volume):
-            volumes.add_ribbon(stripes, seam, self._origin, -STRIPE_WIDTH, 0, Paint(MOTION, emission=0.25))
-        self._skin = skin.build()
+            if width := volumes.room_outside(level, seam, STRIPE_WIDTH):
+                volumes.add_ribbon(stripes, seam, self._origin, -width, 0, Paint(MOTION, emission=0.25))
+                if self._is_pool:
+                    reach = max(volumes.room_outside(level, seam, HEAT_WIDTH), width)
+                    volumes.add_ribbon(heat, seam, self._origin, -reach, 0, Paint())
+        self._skin, self._heat = skin.build(), heat.build()
         above = Vector(middle.x, middle.y, top + 0.3) if self._is_pool else middle
         self._stripes = SceneObject(stripes.build(), self._origin, material=STRIPES, lit_at=above)
 
@@ -50,6 +56,7 @@ class Look(ElementLook[Hazard]):
         if on := afterglow(state, snapshot, DRAIN_SECONDS):
             flash = (on * (1 - age(state, snapshot, FLASH_SECONDS)) ** 2, 0.0, 0.0, 0.0)
             if self._is_pool:
+                scene.add(SceneObject(self._heat, self._origin, material=HEAT, opacity=on))
                 scene.add(
                     SceneObject(self._skin, self._origin, scale=Vector(1, 1, on), material=POOL, parameters=flash)
                 )

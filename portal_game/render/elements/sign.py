@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PIL import Image
@@ -28,8 +30,11 @@ SHORT = 14  # Characters that are still set at the largest size.
 WIDEST = 3.6  # Metres.
 TALLEST = 4.0  # Metres.
 MOST_PIXELS = 2048  # Down the picture: lines past that are left off.
+MOST_CHARACTERS = 20_000  # On all of a level's signs. Later ones are cut short, so that no level is slow to load.
 MARGINS = (0.5, 0.14)  # Ems, at the sides and at the top and bottom.
 _SHRINKING = (1.0, 0.85, 0.72, 0.6, 0.5)
+
+_whole_texts: WeakKeyDictionary[CompiledLevel, set[str]] = WeakKeyDictionary()
 
 
 class Look(ElementLook[Sign]):
@@ -37,7 +42,7 @@ class Look(ElementLook[Sign]):
         super().__init__(level, index, entity)
         self._frame, self._half = plaque(level, entity)
         self._square = square()
-        self._material = Material(Blend.DECAL, "effects/sign.glsl", _lettering(entity.text), lit=False)
+        self._material = Material(Blend.DECAL, "effects/sign.glsl", _lettering(_text(level, entity)), lit=False)
 
     def show(self, scene: Scene, state: ElementState, snapshot: Snapshot, options: Options) -> None:
         frame, half = self._frame, self._half
@@ -48,7 +53,7 @@ class Look(ElementLook[Sign]):
 
 def plaque(level: CompiledLevel, entity: Sign) -> tuple[Portal, Vector]:
     """Its frame, which is upright as a portal's is, and half of its size along that frame's y and z."""
-    frame, setting = Portal("sign", entity.position, entity.normal), _setting(entity.text)
+    frame, setting = Portal("sign", entity.position, entity.normal), _setting(_text(level, entity))
     half = Vector(0, *setting.size) * min(setting.metres / setting.font.size, TALLEST / setting.size[1]) / 2
 
     def fits(share: float) -> bool:
@@ -57,6 +62,14 @@ def plaque(level: CompiledLevel, entity: Sign) -> tuple[Portal, Vector]:
         return all(level.solid.contains(at - off) and not level.solid.contains(at + off) for at in corners)
 
     return frame, FORWARD + half * next(filter(fits, _SHRINKING), 1.0)
+
+
+def _text(level: CompiledLevel, entity: Sign) -> str:
+    if (whole := _whole_texts.get(level)) is None:
+        texts = dict.fromkeys(each.text for each in level.entities if isinstance(each, Sign))
+        totals = zip(texts, accumulate(map(len, texts)), strict=True)
+        whole = _whole_texts[level] = {text for text, total in totals if total <= MOST_CHARACTERS}
+    return entity.text if entity.text in whole or len(entity.text) <= SHORT else f"{entity.text[:SHORT]}…"
 
 
 class _Setting(NamedTuple):

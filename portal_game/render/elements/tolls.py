@@ -14,6 +14,7 @@ from portal_game.geometry.surfaces import Surface
 from portal_game.geometry.vectors import Vector
 from portal_game.level import entities
 from portal_game.level.compiled import CompiledLevel
+from portal_game.render.elements.hazard import STRIPE_WIDTH
 from portal_game.render.elements.sign import plaque
 
 # Each is in metres of plain floor.
@@ -22,7 +23,7 @@ CEILING = 2.0
 ALONG_LIGHT = 4.0
 UNDER_SOMETHING = 10.0
 
-MARGIN = 0.15  # Metres round portals and signs.
+MARGIN = 0.15  # Metres round portals, signs and warning stripes.
 FOOT_RADIUS = 0.85  # Metres round an element that stands on a floor.
 _ON_PLANE = 0.02  # Metres.
 
@@ -41,7 +42,7 @@ class Tolls:
         self._covers: list[tuple[Bounds, int | None]] = []
         for index, entity in enumerate(level.entities):
             if isinstance(entity, entities.Hazard):
-                self._covers.append((grown(level.volumes[index].bounds, _ON_PLANE), index))
+                self._covers.append((grown(level.volumes[index].bounds, STRIPE_WIDTH + MARGIN), index))
             elif isinstance(entity, entities.Sign):
                 frame, half = plaque(level, entity)
                 corners = [frame.world(half * Vector(0, y, z)) for y in (-1, 1) for z in (-1, 1)]

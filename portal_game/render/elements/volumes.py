@@ -6,6 +6,7 @@ A volume may be concave, in several parts, or half buried, so nothing here assum
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -23,6 +24,7 @@ TOUCHING = 0.02  # Metres within which a volume counts as meeting a surface.
 LEVEL_NORMAL_Z = 0.7  # A face that looks up more than this is a top.
 MOST_SEAMS = 256  # Of one volume.
 _PARALLEL = 0.999
+_ROOM_STEPS = 4
 
 _boxes: WeakKeyDictionary[CompiledLevel, Array] = WeakKeyDictionary()
 
@@ -102,6 +104,15 @@ def seams(level: CompiledLevel, volume: Solid) -> list[Line]:
                 if len(found) == MOST_SEAMS:
                     return found
     return found
+
+
+def room_outside(level: CompiledLevel, seam: Line, most: float) -> float:
+    """How far the surface goes on to the right of a seam, so that what is painted there does not hang in the air."""
+    right = glm.cross(glm.normalize(seam.end - seam.start), seam.normal)
+    spots = [glm.mix(seam.start, seam.end, share) - seam.normal * 0.005 for share in (0.1, 0.5, 0.9)]
+    widths = (most * step / _ROOM_STEPS for step in range(1, _ROOM_STEPS + 1))
+    held = takewhile(lambda width: all(level.solid.contains(spot + right * width * 0.99) for spot in spots), widths)
+    return max(held, default=0.0)
 
 
 def is_top(normal: Vector) -> bool:
