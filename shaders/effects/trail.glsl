@@ -1,6 +1,8 @@
 // A trail of wiring, as render/elements/wiring.py builds it. Its paint has the colour of a signal that is on.
-// Parameters: the metres that the last change has run, negative if that turned it off; then the colour while off.
+// Parameters: the metres that the last change has run, negative if that turned it off; then the marks' colour while off.
 #include "effects/marks.glsl"
+
+const vec3 DASHES = vec3(0.16, 0.4, 0.8);
 
 void effect(inout Surface surface) {
     float part = finish.y;  // 0 is the line, 1 the mark that ends it, and 2 a relay's mark.
@@ -8,7 +10,7 @@ void effect(inout Surface surface) {
     float metres = line ? uv.x : finish.x;
     float on = float((metres <= abs(parameters.x)) == (parameters.x > 0.0));
 
-    float thread = bands(0.5 * uv.y + 0.24, 0.48) * mix(bands(uv.x * 5.0, 0.62), 1.0, on);
+    float thread = bands(0.5 * uv.y + 0.24, 0.48) * mix(bands(uv.x * 4.0, 0.62), 1.0, on);
     float diamond = abs(uv.x) + abs(uv.y), radius = length(uv);
     float ending = within(min(abs(diamond - 0.66) - 0.11, diamond - mix(-1.0, 0.36, on)));
     // A relay's mark is a clock.
@@ -17,7 +19,9 @@ void effect(inout Surface surface) {
     float outline = within(part < 1.5 ? diamond - 0.98 : radius - 0.95);
 
     float pulse = fract(0.3 * metres - 1.2 * time);
-    vec3 color = mix(linear_from_srgb(parameters.yzw) * 1.0, paint.rgb * (1.3 + 2.2 * pulse * pulse * pulse), on);
+    // From across a room a red line would pass for a laser's beam, so only the marks are red.
+    vec3 waiting = line ? DASHES : linear_from_srgb(parameters.yzw);
+    vec3 color = mix(waiting, paint.rgb * (1.3 + 2.2 * pulse * pulse * pulse), on);
     surface.albedo = mix(2.0 * INLAY, color, line ? thread : part < 1.5 ? ending : clock);
     surface.emission = vec3(0.0);
     surface.opacity = (line ? 1.0 : outline) * wall_left();

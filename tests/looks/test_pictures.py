@@ -117,12 +117,12 @@ def test_a_beam_is_unbroken_where_it_crosses_a_portal(renderer):
 
 
 @EITHER_WAY
-def test_a_trail_changes_from_coral_to_mint(renderer, camera):
+def test_a_trail_changes_from_blue_to_mint(renderer, camera):
     button = {"type": "button", "id": "plate", "position": [0, 3, 0]}
     start = shown(renderer, gallery(button, {"type": "door", "position": [0, -3, 0], "yaw": 90, "when": "plate"}))
     off, on = (picture(renderer, in_state(start, state), camera)[:, 60:100] for state in (OFF, FULL))
-    assert (off[..., 0] - off[..., 1] > 60).sum() > ENOUGH > (on[..., 0] - on[..., 1] > 60).sum()
-    assert (on[..., 1] - on[..., 0] > 60).sum() > ENOUGH > (off[..., 1] - off[..., 0] > 60).sum()
+    assert (off[..., 2] - off[..., 1] > 25).sum() > ENOUGH > (on[..., 2] - on[..., 1] > 25).sum()
+    assert (on[..., 1] - on[..., 2] > 25).sum() > ENOUGH > (off[..., 1] - off[..., 2] > 25).sum()
 
 
 def test_a_portal_that_is_fired_onto_a_trail_cuts_it(renderer):
