@@ -12,7 +12,8 @@ uniform sampler3D mirror_map;
 uniform vec3 level_center;
 
 in vec3 position;
-in vec4 uv;
+in vec2 uv;
+centroid in vec2 light_uv;
 flat in vec4 facing;
 flat in vec3 tangent;
 
@@ -51,19 +52,19 @@ float unshadowed() {
 vec3 mirrored_room(vec3 to_eye, vec3 tilt, float gloss) {
     vec2 heading = 0.6 * tilt.xy - to_eye.xy;
     float rows = float(textureSize(irradiance_map, 0).y) / float(textureSize(mirror_map, 0).y);
-    vec3 root = textureLod(mirror_map, vec3(uv.z, uv.w * rows, atan(heading.y, heading.x + 1e-9) / 6.2831853), 0.0).rgb;
+    vec3 root = textureLod(mirror_map, vec3(light_uv.x, light_uv.y * rows, atan(heading.y, heading.x + 1e-9) / 6.2831853), 0.0).rgb;
     float grazing = 1.0 - clamp(dot(facing.xyz, to_eye), 0.0, 1.0);
     return facing.z > FLOOR_NORMAL_Z ? root * root * (gloss * gloss * grazing * grazing * grazing * 3.6) : vec3(0.0);
 }
 
 vec3 shaded() {
     vec3 normal = facing.xyz;
-    Finish finish = finish_of(int(facing.w + 0.5), uv.xy, abs(normal.z) > FLOOR_NORMAL_Z);
+    Finish finish = finish_of(int(facing.w + 0.5), uv, abs(normal.z) > FLOOR_NORMAL_Z);
     float shade = unshadowed();
-    vec3 light = textureLod(irradiance_map, uv.zw, 0.0).rgb * shade;
+    vec3 light = textureLod(irradiance_map, light_uv, 0.0).rgb * shade;
     vec3 glow = glow_light(position, normal);
 #ifdef DETAIL
-    vec3 to_light = textureLod(direction_map, uv.zw, 0.0).xyz;
+    vec3 to_light = textureLod(direction_map, light_uv, 0.0).xyz;
     vec3 tilt = tangent * finish.tilt.x + cross(normal, tangent) * finish.tilt.y;
     vec3 to_eye = normalize(-position);
     float shine = highlight(normalize(normal + tilt), to_eye, to_light, finish.gloss);

@@ -8,13 +8,16 @@ in vec4 in_uv;        // Metres along the surface, and the place in the light ma
 in float in_material;
 
 out vec3 position;
-out vec4 uv;
+out vec2 uv;
+// With MSAA a pixel's centre may lie outside the triangle, and so in another surface's part of the light map.
+centroid out vec2 light_uv;
 flat out vec4 facing;  // The normal, and the material.
 flat out vec3 tangent;
 
 void main() {
     position = in_position - eye;
-    uv = in_uv;
+    uv = in_uv.xy;
+    light_uv = in_uv.zw;
     facing = vec4(in_normal, in_material);
     tangent = in_tangent;
     gl_Position = projection * vec4(position, 1.0);

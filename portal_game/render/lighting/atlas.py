@@ -105,7 +105,7 @@ def _texel_counts(extent: Array) -> NDArray[np.intp]:
 
 
 def _packed(sizes: NDArray[np.intp], first: NDArray[np.bool_]) -> tuple[NDArray[np.intp], tuple[int, int]]:
-    """Shelves, tallest first among the `first` and then among the rest: each rectangle's corner, and the size of the whole."""
+    """Shelves, tallest first, with the `first` before the rest: each rectangle's corner, and the size of the whole."""
     width = max(int(sizes[:, 0].max()), math.isqrt(int(sizes.prod(axis=1).sum())), 64)
     corners = np.empty_like(sizes)
     x = y = top = 0
