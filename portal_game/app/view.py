@@ -21,6 +21,8 @@ from portal_game.render.layers import Layer
 from portal_game.render.options import OVERLAYS, Options
 from portal_game.render.renderer import Renderer
 
+BAKING_SHARE = 0.35  # Of a slow frame, put down to the light's bake while that lasts: it is no reason to step down.
+
 
 class View:
     def __init__(self, context: moderngl.Context, game: Game) -> None:
@@ -50,8 +52,9 @@ class View:
         """The time of the last frame, with and without the wait for the frame cap."""
         self._frame_times.add(whole_seconds)
         automatic = self._game.preferences.settings.quality == "auto"
-        # Baking the light slows frames too, but only for a while.
-        if automatic and self._game.playing and self._renderer.baked and self._governor.slowed_by(busy_seconds):
+        if not self._renderer.baked:
+            busy_seconds *= 1 - BAKING_SHARE
+        if automatic and self._game.playing and self._governor.slowed_by(busy_seconds):
             self._announce("Frames are coming slowly")
 
     def release(self) -> None:
