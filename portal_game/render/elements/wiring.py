@@ -1,6 +1,6 @@
 """The lit trails that show what drives what: one mesh, and so one draw call, for each signal.
 
-A waiting trail is a row of blue dashes with a coral mark. When its signal comes on, a solid mint line runs along it from the input.
+A waiting trail is blue dashes with a coral mark. When its signal comes on, a mint line runs along it from the input.
 """
 
 from __future__ import annotations
