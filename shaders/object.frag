@@ -55,7 +55,9 @@ void main() {
     float upward = reflect(-to_eye, surface.normal).z;
     float room = smoothstep(0.1, 0.3, upward) - 0.7 * smoothstep(0.6, 0.8, upward);
     mirrored += 0.16 * room * surface.gloss * surface.gloss * surface.gloss;
-    vec3 color = displayed(light * (surface.albedo + mirrored) + surface.emission);
+    // Paint darkens where it turns away, which keeps a white thing clear of a white wall.
+    float turned = 0.68 + 0.32 * min(2.0 * abs(dot(surface.normal, to_eye)), 1.0);
+    vec3 color = displayed(light * (surface.albedo * turned + mirrored) + surface.emission);
 #else
     vec3 color = displayed(surface.albedo + surface.emission);
 #endif

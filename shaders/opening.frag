@@ -104,7 +104,12 @@ void main() {
     result = vec4(texelFetch(picture, ivec2(clamp(pixel, vec2(0.5), lookup.zw - 0.5)), 0).rgb, 1.0);
 #elif defined(TAIL)
     float texels_per_pixel = 0.5 * lookup.z * sqrt(footprint.x * footprint.y);
-    result = vec4(reused(clamp(0.5 + 0.5 * place, 0.0, 1.0), texels_per_pixel, closed_face(place, position)), 1.0);
+#ifdef COLOR
+    vec3 closed = portal.look.rgb;  // What is left after the last round is too small for a swirl.
+#else
+    vec3 closed = closed_face(place, position);
+#endif
+    result = vec4(reused(clamp(0.5 + 0.5 * place, 0.0, 1.0), texels_per_pixel, closed), 1.0);
 #elif defined(HOLE)
     result = vec4(0.0);
 #else

@@ -12,8 +12,8 @@ uniform sampler3D mirror_map;
 uniform vec3 level_center;
 
 in vec3 position;
-in vec2 uv;
-centroid in vec2 light_uv;
+in vec4 uv;
+flat in vec4 chart;
 flat in vec4 facing;
 flat in vec3 tangent;
 
@@ -43,13 +43,13 @@ float unshadowed() {
         float height = max(to_caster.z - shadows[index].w, 0.0);
         float spread = shadows[index].w * (2.2 + 0.5 * height);
         float blot = max(1.0 - dot(to_caster.xy, to_caster.xy) / (spread * spread), 0.0);
-        light *= 1.0 - blot * blot * clamp(to_caster.z * 8.0, 0.0, 1.0) * max(0.85 - 0.3 * height, 0.0);
+        light *= 1.0 - blot * blot * clamp(to_caster.z * 8.0, 0.0, 1.0) * max(0.85 - 0.4 * min(height, 1.0 + 0.4 * height), 0.0);
     }
     return mix(1.0, light, clamp(facing.z * 1.5, 0.0, 1.0));
 }
 
 // The radiance that a floor mirrors, from the bake. `to_eye` and the surface's `tilt` pick the compass direction.
-vec3 mirrored_room(vec3 to_eye, vec3 tilt, float gloss) {
+vec3 mirrored_room(vec2 light_uv, vec3 to_eye, vec3 tilt, float gloss) {
     vec2 heading = 0.6 * tilt.xy - to_eye.xy;
     float rows = float(textureSize(irradiance_map, 0).y) / float(textureSize(mirror_map, 0).y);
     vec3 root = textureLod(mirror_map, vec3(light_uv.x, light_uv.y * rows, atan(heading.y, heading.x + 1e-9) / 6.2831853), 0.0).rgb;
@@ -59,7 +59,9 @@ vec3 mirrored_room(vec3 to_eye, vec3 tilt, float gloss) {
 
 vec3 shaded() {
     vec3 normal = facing.xyz;
-    Finish finish = finish_of(int(facing.w + 0.5), uv, abs(normal.z) > FLOOR_NORMAL_Z);
+    Finish finish = finish_of(int(facing.w + 0.5), uv.xy, abs(normal.z) > FLOOR_NORMAL_Z);
+    // With MSAA a pixel's centre may lie off the surface, and at a slant far off: in another chart.
+    vec2 light_uv = clamp(uv.zw, chart.xy, chart.zw);
     float shade = unshadowed();
     vec3 light = textureLod(irradiance_map, light_uv, 0.0).rgb * shade;
     vec3 glow = glow_light(position, normal);
@@ -68,7 +70,7 @@ vec3 shaded() {
     vec3 tilt = tangent * finish.tilt.x + cross(normal, tangent) * finish.tilt.y;
     vec3 to_eye = normalize(-position);
     float shine = highlight(normalize(normal + tilt), to_eye, to_light, finish.gloss);
-    vec3 room = mirrored_room(to_eye, tilt, finish.gloss) * shade;
+    vec3 room = mirrored_room(light_uv, to_eye, tilt, finish.gloss) * shade;
     // The room takes the place of the even sheen that walls make do with.
     shine *= facing.z > FLOOR_NORMAL_Z ? 0.3 : 1.0;
     float relief = max(1.0 + 1.2 * dot(tilt, to_light + vec3(0.0, 0.0, 0.35)), 0.2);

@@ -5,19 +5,19 @@ in vec3 in_position;  // Relative to the middle of the level.
 in vec3 in_normal;
 in vec3 in_tangent;
 in vec4 in_uv;        // Metres along the surface, and the place in the light map.
+in vec4 in_chart;     // The bounds of its chart in the light map.
 in float in_material;
 
 out vec3 position;
-out vec2 uv;
-// With MSAA a pixel's centre may lie outside the triangle, and so in another surface's part of the light map.
-centroid out vec2 light_uv;
+out vec4 uv;
+flat out vec4 chart;
 flat out vec4 facing;  // The normal, and the material.
 flat out vec3 tangent;
 
 void main() {
     position = in_position - eye;
-    uv = in_uv.xy;
-    light_uv = in_uv.zw;
+    uv = in_uv;
+    chart = in_chart;
     facing = vec4(in_normal, in_material);
     tangent = in_tangent;
     gl_Position = projection * vec4(position, 1.0);

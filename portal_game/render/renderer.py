@@ -163,9 +163,6 @@ class Renderer:
             scratch.release()
         return np.frombuffer(data, np.uint8 if color else np.float32).reshape(size[1], size[0], 4)[::-1, :, :3].copy()
 
-    def warm_up(self, options: Options = _DEFAULTS) -> None:
-        """Needless: `draw` does this by itself."""
-
     def release(self) -> None:
         """Frees all that it holds on the GPU, and its context if it made one."""
         if self._released:

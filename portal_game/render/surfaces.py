@@ -18,7 +18,7 @@ from portal_game.render.store import Store, vertex_array
 MATERIALS = {"panel": 0, "metal": 1, "light": 2}  # As in shaders/lib/materials.glsl.
 MASK_HALF_DEPTH = 0.02  # Metres, as in shaders/surface.frag.
 
-_LAYOUT = {"in_position": 3, "in_normal": 3, "in_tangent": 3, "in_uv": 4, "in_material": 1}
+_LAYOUT = {"in_position": 3, "in_normal": 3, "in_tangent": 3, "in_uv": 4, "in_chart": 4, "in_material": 1}
 _PATTERN_REPEATS = 64.0  # Metres. Whole multiples are taken off texture coordinates, to keep their precision.
 
 
@@ -40,7 +40,8 @@ class LevelSurfaces:
         uv = np.einsum("nij,nj->ni", axes[owner, :, :3], points) - axes[owner, :, 3]
         materials = np.array([MATERIALS.get(surface.material, MATERIALS["metal"]) for surface in surfaces])
         columns = (points - tuple(origin), self._planes[owner, :3], axes[owner, 0, :3], uv)
-        vertices = np.column_stack([*columns, atlas.texels_of(points, owner) / atlas.size, materials[owner]])
+        in_the_atlas = (atlas.texels_of(points, owner) / atlas.size, atlas.bounds_of(owner))
+        vertices = np.column_stack([*columns, *in_the_atlas, materials[owner]])
         self._vertices = store.keep(store.context.buffer(vertices.astype(np.float32)))
 
         # Each surface is a fan: every point but its first and its last begins a triangle.

@@ -60,6 +60,11 @@ class Atlas:
         flat = np.einsum("nij,nj->ni", self._axes[owners], points)
         return np.asarray(self._corner[chart] + 0.5 + (flat - self._low[chart]) / self._step[chart])
 
+    def bounds_of(self, owners: NDArray[np.intp]) -> Array:
+        """The first and the last texel centre of each of these surfaces' charts, as shares of the light map."""
+        first = self._corner[self._chart[owners]] + 0.5
+        return np.hstack([first / self.size, (first + self._counts[self._chart[owners]] - 1) / self.size])
+
     def sample(self, points: Array, owners: NDArray[np.intp], charts: NDArray[np.intp]) -> Iterator[None]:
         """Fills in each texel's point, surface and chart, pausing after each surface. Unused texels are left alone."""
         misses = np.full(owners.shape, np.inf)

@@ -57,6 +57,7 @@ _STEP_LIFT = 0.2
 
 _ARMOUR = Paint((0.9, 0.9, 0.88), gloss=0.7)
 _SUIT = Paint((0.1, 0.42, 0.46), gloss=0.3)
+_TRIM = Paint((0.95, 0.72, 0.16), gloss=0.6)
 _DARK = Paint((0.13, 0.14, 0.17), gloss=0.5)
 _VISOR = Paint((0.04, 0.05, 0.08), gloss=1.0)
 _CHARGE = Paint(emission=2.4, tinted=True)
@@ -127,15 +128,19 @@ def _build_trunk(builder: MeshBuilder) -> None:
     builder.joint = _CHEST
     builder.box((0, 0, 0.12), (0.18, 0.26, 0.26), _SUIT, bevel=0.06)
     builder.box((0.005, 0, 0.315), (0.25, 0.35, 0.29), _ARMOUR, bevel=0.075)
+    builder.box((0.005, 0, 0.25), (0.256, 0.2, 0.06), _TRIM, bevel=0.012)
     builder.box((0.128, 0, 0.34), (0.012, 0.11, 0.022), _CHARGE)
     builder.box((-0.16, 0, 0.29), (0.11, 0.25, 0.32), _DARK, bevel=0.03)
     for y in (-0.06, 0.06):
         builder.box((-0.215, y, 0.29), (0.014, 0.035, 0.2), _CHARGE)
     builder.cylinder((0, 0, 0.44), (0, 0, 0.56), 0.058, _DARK, sides=_SIDES)
     builder.joint = _HEAD
-    builder.sphere((0, 0, 0.125), 0.135, _ARMOUR, sides=16)
-    builder.sphere((0.046, 0, 0.122), 0.108, _VISOR, sides=14)
-    builder.box((0.145, 0, 0.135), (0.02, 0.085, 0.014), _CHARGE, bevel=0.005)
+    helmet = [
+        (-0.135 * math.cos(angle), 0.135 * math.sin(angle)) for angle in (step * math.pi / 10 for step in range(11))
+    ]
+    builder.lathe((0, 0, 0.125), FORWARD, helmet[:8], _ARMOUR, sides=18)
+    builder.lathe((0, 0, 0.125), FORWARD, helmet[7:], _VISOR, sides=18)
+    builder.box((0.124, 0, 0.14), (0.02, 0.085, 0.014), _CHARGE, bevel=0.005)
     builder.cylinder((-0.01, -0.142, 0.115), (-0.01, 0.142, 0.115), 0.048, _DARK, sides=_SIDES)
 
 
@@ -153,7 +158,7 @@ def _build_limbs(builder: MeshBuilder, side: int) -> None:
     builder.joint = leg + 2
     builder.box((0.045, 0, -0.025), (0.25, 0.105, 0.095), _ARMOUR, bevel=0.035)
     builder.box((0.045, 0, -0.075), (0.26, 0.112, 0.03), _DARK, bevel=0.01)
-    bone(arm, [(-0.075, 0), (-0.055, 0.052), (0, 0.076), (0.085, 0.066), (0.09, 0.04)], _ARMOUR)
+    bone(arm, [(-0.075, 0), (-0.055, 0.052), (0, 0.076), (0.085, 0.066), (0.09, 0.04)], _TRIM)
     bone(arm, [(0.06, 0.054), (_ARM_BONE, 0.043)], _SUIT)
     bone(arm + 1, [(-0.048, 0), (-0.03, 0.037), (0, 0.048), (0.05, 0.042)], _DARK)
     bone(arm + 1, [(0.04, 0.03), (0.045, 0.052), (0.22, 0.04), (0.225, 0.02)], _ARMOUR)

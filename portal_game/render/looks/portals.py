@@ -22,7 +22,7 @@ OPENING_SECONDS = 0.24
 CLEARING_SECONDS = 0.35  # For the closed face to dissolve once there is a partner.
 CLOSING_SECONDS = 0.18
 RIMLESS_FACE: Color = (0.3, 0.31, 0.33)  # Where an unseen portal runs out of depth: it should pass for far-off gloom.
-GLOW_POWER = 1.0
+GLOW_POWER = 0.7
 GLOW_REACH = 4.2  # Metres.
 
 RIM = Material(Blend.DECAL, "effects/rim.glsl", lit=False)

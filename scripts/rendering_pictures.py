@@ -1,0 +1,97 @@
+"""Regenerates the pictures of docs/rendering.md, and prints its figures.
+
+Run it from the top of the checkout: python -m scripts.rendering_pictures
+"""
+
+import os
+import tempfile
+from pathlib import Path
+from unittest import mock
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from portal_game.geometry.vectors import vector, view_rotation
+from portal_game.render import uniforms
+from portal_game.render.bench import levels
+from portal_game.render.camera import Camera, Lens
+from portal_game.render.layers import Layer
+from portal_game.render.renderer import Renderer
+from portal_game.render.views import Limits, plan_views
+from tests.support import reference
+from tests.support.pictures import CORRIDOR, STRADDLING, THIN_WALL, WALLS, Studio, changed
+from tests.support.scenes import EAST, block, end, level, portals, room
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
+THIRD = (400, 250)
+HALF = (560, 315)
+
+
+def save(name, *pictures):
+    gap = np.full((pictures[0].shape[0], 6, 3), 255)
+    row = np.hstack([part for picture in pictures for part in (gap, picture)][1:])
+    Image.fromarray(row.clip(0, 255).astype(np.uint8)).save(IMAGES / f"rendering-{name}.webp", quality=82)
+
+
+def views(studio):
+    scene, camera, size = levels.pairs(), [0.6, -0.2, 1.6, -8, -2], (960, 540)
+    image = Image.fromarray(studio.draw(scene, camera, size).astype(np.uint8))
+    main = Camera(vector(camera[:3]), view_rotation(*camera[3:]), Lens.of_screen(size, 70), (0, 0, *size))
+    for view in plan_views(main, Layer.ALL.value, studio.load(scene).links, Limits(8))[1:]:
+        if not view.tail:
+            left, bottom, right, top = view.camera.rectangle
+            ImageDraw.Draw(image).rectangle((left, size[1] - top, right, size[1] - bottom), outline="yellow")
+    save("views", np.asarray(image))
+
+
+def clipping(studio):
+    behind_the_exit = block([-0.9, -0.5, 0], [-0.15, 0.5, 2.2], "metal")
+    scene = level([room(), THIN_WALL, behind_the_exit], portals(EAST, end([0.05, 0, 1.5], [1, 0, 0])), at=(3, 3, 0))
+    camera, keep_all = [3.2, 0.5, 1.6, -8, -3], (0, 0, 0, 1)
+    with mock.patch.object(uniforms, "_clipping", lambda view: (view.camera.projection(), keep_all, keep_all)):
+        unclipped = studio.draw(scene, camera, HALF)
+    save("clipping", unclipped, studio.draw(scene, camera, HALF))
+
+
+def crossing(studio):
+    save("crossing", *(studio.draw(WALLS, [6 + past, 0.2, 1.65, 75, -10], THIRD) for past in (-0.05, 0, 0.05)))
+
+
+def tail(studio):
+    camera = [0.2, 0.11, 1.6, 4, -3]
+    shallow, deep = (studio.draw(CORRIDOR, camera, THIRD, fov=32, depth=depth) for depth in (2, 32))
+    save("tail", shallow, deep, 4 * np.abs(shallow - deep))
+    size = (1280, 720)
+    shallow, deep = (studio.draw(CORRIDOR, camera, size, depth=depth) for depth in (2, 32))
+    reused = reference.picture(CORRIDOR, camera, size, 70, 2)[0].hops.reshape(size[::-1]) > 2
+    difference = np.abs(shallow - deep)
+    print(f"Depth 2 against 32: mean difference {difference.mean():.2f}, {changed(shallow, deep).mean():.2%} over 24")
+    print(f"In the reused {reused.mean():.1%} of the picture: {difference[reused].mean():.1f}")
+    before, after = (studio.draw(CORRIDOR, [x, 0.1, 1.6, 3, -2], size) for x in (1.4999, -1.4999))
+    print(f"Stepping through at depth 8: {changed(before, after).mean():.3%} over 24")
+
+
+def clones(studio):
+    cameras = ([1.3, -0.9, 1.6, 140, -14], [1.1, 4.8, 1.6, 132, -14], [-2.2, -4.4, 1.6, 62, -4])
+    save("clones", *(studio.draw(STRADDLING, camera, THIRD) for camera in cameras))
+
+
+def light(studio):
+    scene, camera = levels.facing(), [-3.5, -0.9, 1.7, 22, -4]
+    studio.load(scene)
+    first_light = mock.patch.object(Renderer, "bake", lambda renderer: renderer._level().light.advance(0))
+    with first_light, mock.patch("portal_game.render.renderer.BAKE_SECONDS", 0):
+        direct = studio.draw(scene, camera, HALF)
+    save("light", direct, studio.draw(scene, camera, HALF))
+
+
+def main():
+    studio = Studio()
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["XDG_CACHE_HOME"] = cache  # So that there is a bake to catch halfway.
+        for make in (light, views, clipping, crossing, tail, clones):
+            make(studio)
+
+
+if __name__ == "__main__":
+    main()
