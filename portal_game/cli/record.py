@@ -59,7 +59,7 @@ def command(
             renderer.load(level)
             frames = tqdm(film.frames("colliders" in options.overlays), total=len(film), unit="frame", desc=out.name)
             write(renderer.picture(snapshot, size, replace(options, colliders=shapes)) for snapshot, shapes in frames)
-    click.echo(f"{out}: {len(film)} frames, {len(film) / fps:.2f} s")
+    click.echo(f"{out}: {len(film)} frame{'s' * (len(film) > 1)}, {len(film) / fps:.2f} s")
     # The film of a step that fails is the best way to see why, so it is written first.
     with failures_located(level, script):
         if film.failure:

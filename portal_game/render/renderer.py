@@ -158,6 +158,8 @@ class Renderer:
             framebuffer = scratch.keep(context.framebuffer(scratch.keep(context.renderbuffer(size, dtype=dtype))))
             self._draw(snapshot, framebuffer, options, canvas)
             data = framebuffer.read(components=4, dtype=dtype)
+        except moderngl.Error as error:
+            raise MachineError(f"OpenGL could not draw {size[0]}×{size[1]} pixels: {error}") from error
         finally:
             self._parking.use()
             scratch.release()

@@ -27,6 +27,7 @@ LEAST_GAP = 0.00005  # Metres. An eye that is on a portal's plane is drawn from 
 ON_PLANE = 0.001  # Metres. An eye that rounding left no farther than this behind an opening counts as on it.
 SMALLEST_TAIL = 4.0  # Square pixels.
 TAIL_SIZES = (32, 1024)  # Pixels on a side: the least and the most.
+_MOST_MAGNIFIED = 4  # Pixels to a texel of a tail.
 _PARALLEL = 0.99999  # The cosine between two normals.
 
 
@@ -193,7 +194,10 @@ def _child(parent: View, opening: Opening, rectangle: Rectangle) -> View:
 
 
 def _tail(parent: View, opening: Opening) -> View | None:
-    """A view whose window is the portal's whole rectangle, wherever that is on screen. None if it does not nest."""
+    """A view whose window is the portal's whole rectangle, wherever that is on screen. None if it does not nest.
+
+    From so close that only a few of its texels would fill the screen, it is an exact view instead, and the tail waits.
+    """
     link = opening.link
     entry, exit = link.entry, link.exit
     eye = link.point(parent.camera.eye)
@@ -204,6 +208,8 @@ def _tail(parent: View, opening: Opening) -> View | None:
     local = exit.local(eye)
     gap = -local.x
     on_screen = 2 * max(exit.half_width, exit.half_height) * parent.camera.lens.focal_y / gap
+    if on_screen > _MOST_MAGNIFIED * TAIL_SIZES[1]:
+        return _child(parent, opening, opening.rectangle)
     size = min(max(2 ** math.ceil(math.log2(on_screen)), TAIL_SIZES[0]), TAIL_SIZES[1])
     half = size / 2
     lens = Lens(

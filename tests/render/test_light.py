@@ -31,6 +31,18 @@ def test_a_level_with_no_lights_is_well_lit_and_its_materials_differ(studio):
     assert 140 < panel < 225 and 30 < metal < panel / 2
 
 
+def test_a_level_with_no_room_for_ceiling_lights_is_lit_all_the_same(studio):
+    assert studio.draw(level([room([-0.5, -0.5, 0], [0.5, 0.5, 2])], gun="none")).mean() > 95
+
+
+def test_a_floor_mirrors_a_pale_wall(studio):
+    scene = level([{**SMALL, "material": "metal", "materials": {"+x": "panel"}}], at=(3, 3, 0))
+    towards, away = (
+        studio.draw(scene, [0.5 - 3 * sign, 0.5, 0.6, 90 - 90 * sign, -11.3], (8, 8), fov=1) for sign in (1, -1)
+    )
+    assert towards.mean() > away.mean() + 20
+
+
 def test_shadows_are_soft_and_light_bounces_into_them(studio):
     under, edge, clear = (floor_at(studio, TABLE, 1.5, y).mean() for y in (0.5, 1.75, 2.6))
     assert under + 8 < edge < clear - 8

@@ -113,6 +113,11 @@ def test_no_pop_in_stepping_through(studio):
     assert changed(before, after).mean() < 0.01
 
 
+def test_no_stretching_with_the_eye_at_the_portal(studio):
+    shallow, deep = (studio.draw(CORRIDOR, [1.499, 0.1, 1.6, 3, -2], SIZE, depth=depth) for depth in (0, 8))
+    assert changed(shallow, deep).mean() < 0.02
+
+
 def test_no_frame_of_lag(studio):
     fresh = studio.draw(CORRIDOR, ALONG, depth=1)
     studio.draw(CORRIDOR, [-0.5, -0.4, 1.1, 170, 9], depth=1)

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from portal_game.geometry.convex import Convex
 from portal_game.geometry.vectors import Array, Vector
 from portal_game.render.lighting.atlas import Atlas
+from portal_game.render.lighting.emitters import Emitters
 from portal_game.render.lighting.hierarchy import scenery
 from portal_game.render.lighting.probes import Probes, probe_grid
 from portal_game.render.store import UNITS, Store, set_uniforms
@@ -32,6 +33,7 @@ STEP_SECONDS = 0.003  # What a band of rows is sized to take.
 # The share of light that each material gives back. Metal's is more than it looks, or a metal room would be a cave.
 REFLECTANCE = {"panel": 0.54, "metal": 0.13, "light": 0.4}
 TARGET_IRRADIANCE = 0.58  # What the brighter surfaces of a level are exposed for.
+LEAST_AUTOMATIC = 0.35  # In a level with no lights, ambient light makes the median up to this.
 BRIGHTEST = 1.35  # The irradiance that no surface quite reaches.
 ADAPTATION = 0.8  # 1 would make every level equally bright, and a lamp's power meaningless.
 GAIN_RANGE = (0.02, 5.0)
@@ -54,13 +56,14 @@ class BakedLight:
 
 class Bake:
     def __init__(
-        self, programs: Store, atlas: Atlas, rooms: Sequence[Convex], tables: tuple[Array, Array], origin: Vector
+        self, programs: Store, atlas: Atlas, rooms: Sequence[Convex], emitters: Emitters, origin: Vector
     ) -> None:
         self._context = programs.context
         self._programs = programs
         self._scratch = Store(self._context)
         self._atlas, self._rooms, self._origin = atlas, rooms, tuple(origin)
-        self._emitters, self._passages = tables
+        self._emitters, self._passages = emitters.tables(origin)
+        self._least = LEAST_AUTOMATIC if emitters.automatic else 0.0
         self._inputs: dict[str, moderngl.Texture] = {}
         self._uniforms: dict[str, int] = {}
 
@@ -82,7 +85,7 @@ class Bake:
             read = [
                 np.frombuffer(texture.read(), np.float32).reshape(places.shape) for texture in (irradiance, towards)
             ]
-            colors, directions = _graded(read[0], read[1], places, normals)
+            colors, directions = _graded(read[0], read[1], places, normals, self._least)
             rows = self._atlas.size[1]
             probed = np.dstack([colors[rows:, :, :3], directions[rows:, :, :3]]).reshape(-1, 6)[: len(cells)]
             return BakedLight(colors[:rows], directions[:rows], Probes(spacing, cells, probed.astype(np.float64)))
@@ -169,15 +172,16 @@ class Bake:
 
 
 def _graded(
-    light: NDArray[np.float32], towards: NDArray[np.float32], places: Array, normals: Array
+    light: NDArray[np.float32], towards: NDArray[np.float32], places: Array, normals: Array, least: float
 ) -> tuple[NDArray[np.float16], NDArray[np.float16]]:
     """Exposes the traced light for the level as a whole, adds the ambient light and darkens the corners."""
-    lit = light[places[:, :, 3] >= 0][:, :3] @ _LUMINANCE
-    lit = lit[lit > 0]
+    every = light[places[:, :, 3] >= 0][:, :3] @ _LUMINANCE
+    lit = every[every > 0]
     bright = float(np.percentile(lit, 75)) if len(lit) else TARGET_IRRADIANCE
     gain = float(np.clip((TARGET_IRRADIANCE / bright) ** ADAPTATION, *GAIN_RANGE))
     # Ambient light comes mostly from above and a little from one side, so that an unlit room keeps its shape.
-    ambient = AMBIENT * (1 + normals[:, :, :3] @ (0.1, 0.05, 0.22))[:, :, None]
+    fill = max(least - gain * float(np.median(every)), 0.0)
+    ambient = (AMBIENT + fill) * (1 + normals[:, :, :3] @ (0.1, 0.05, 0.22))[:, :, None]
     total = light[:, :, :3] * gain + ambient
     # A small, bright room is held back by itself, as an eye that entered it would adapt.
     total /= (1 + (total.max(axis=2, keepdims=True) / BRIGHTEST) ** 4) ** 0.25

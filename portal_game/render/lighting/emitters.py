@@ -57,6 +57,7 @@ class Emitters:
         self.ceiling_lights = [] if lights else _ceiling_lights(level)
         if 4 * _strength(written) > _strength(self.ceiling_lights):
             self.ceiling_lights = []
+        self.automatic = bool(self.ceiling_lights) or not (lights or written)  # The designer left the light to us.
         self.all = sorted([*written, *self.ceiling_lights], key=lambda emitter: -sum(emitter.color))[:MOST_EMITTERS]
         self.passages = _passages(level)
         self.all += [image for number, link in enumerate(self.passages) for image in _images(self.all, link, number)]

@@ -83,9 +83,9 @@ class LevelLight:
     ) -> Generator[BakedLight | None, None, None]:
         tables = emitters.tables(origin)
         shapes = [(surface.corners, surface.texture, surface.material) for surface in level.surfaces]
-        path = cache.cache_path([repr(shapes).encode(), *(table.tobytes() for table in tables)])
+        path = cache.cache_path([repr((shapes, emitters.automatic)).encode(), *(table.tobytes() for table in tables)])
         if stored := cache.load(path, atlas.size):
             yield stored
             return
-        yield from Bake(programs, atlas, level.open_cells, tables, origin).steps()
+        yield from Bake(programs, atlas, level.open_cells, emitters, origin).steps()
         cache.save(path, self._light)
