@@ -61,10 +61,12 @@ def test_the_far_switches_of_errand_are_used_from_beside_the_exit():
 
 
 def test_the_cube_crosses_by_ferry_since_no_portal_fits_beyond_the_screen():
-    terrain = terrain_of("ferry")
+    terrain = terrain_of("ferry", unlocked=True)
     fizzler = next(index for index, entity in enumerate(terrain.level.entities) if entity.type == "fizzler")
     (screen, _, _), _ = terrain.level.volumes[fizzler].bounds
-    assert all(point.x < screen for point, _ in terrain.sites)
+    flood = Flood(terrain).with_portals()
+    assert flood.finds_exit
+    assert all(portal.position.x < screen for portal in flood.seen)
     assert [event.fields["body"] for event in events(solved("ferry"), "teleport")] == ["player"]
 
 

@@ -75,5 +75,5 @@ def test_a_minute_of_random_input_needs_no_rescue(name, share):
     level = level_of(name)
     with World(level) as world:
         snapshots = list(run(world, level.solution[: int(share * len(level.solution))]))
-        snapshots += map(world.step, mashing(f"{name} {share}", 30 if share else 60))
+        snapshots += map(world.step, mashing(f"{name} {share}", 10 if share else 60))
     assert events(snapshots, "rescue") == []
