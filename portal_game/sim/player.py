@@ -25,6 +25,7 @@ from portal_game.level.dimensions import (
 from portal_game.sim.command import Command
 from portal_game.sim.funnel import funnelled
 from portal_game.sim.physics.bodies import FALL, CubeBody
+from portal_game.sim.physics.rim import slip_past_rim
 from portal_game.sim.physics.space import Footing, Space
 
 GROUND_ACCELERATION = 40.0  # Metres a second squared, braking too.
@@ -119,6 +120,8 @@ class Player:
         if any(link.direction(UP).z < WALKABLE_NORMAL_Z for link in body.crossed):
             self.leave_ground()
         was_on = self.ground
+        if not was_on:
+            slip_past_rim(self._space.engine, body)
         self._below, self._gap = self._highest_footing(was_on)
         self.ground = None
         if self._below:

@@ -56,6 +56,18 @@ def test_a_loop_gains_no_height(body):
     assert len(events(run, "teleport")) > 12 and max(heights[-240:]) == pytest.approx(4, abs=0.03)
 
 
+@pytest.mark.parametrize("lip", [0, 0.02, 0.09])
+def test_a_fall_along_a_wall_is_not_caught_by_a_lip(lip):
+    ends = portals(end([4.5 - lip, 0, 0], [0, 0, 1]), end([-6, 0, 8], [1, 0, 0]))
+    run = play(level([room(high=(6, 6, 14))], ends, at=(5.65, 0, 9)), {"until": "teleport", **FORWARD}, {"wait": 0.05})
+    assert run[-1].player.velocity.x > 17
+
+
+def test_a_fling_that_grazes_a_wall_portals_side_keeps_its_speed():
+    run = play(level([room()], portals(EAST, NORTH), at=(4, 0.73, 0.7), velocity=[20, 0, 0]), {"wait": 0.15})
+    assert tuple(run[-1].player.velocity)[:2] == pytest.approx((0, -20), abs=0.01)
+
+
 def test_a_wide_rimless_pair_is_walked_through_anywhere_along_it():
     ends = pair(end([6, 0, 3], [-1, 0, 0]), end([-6, 0, 3], [1, 0, 0]), size=[12, 6])
     run = play(level([room()], [ends], at=(4, 5.6, 0)), {**FORWARD, "seconds": 1})

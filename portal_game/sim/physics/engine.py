@@ -19,6 +19,8 @@ HULL_MARGIN = 0.001  # Metres by which PyBullet fattens every convex hull.
 SOLVER_ITERATIONS = 30
 GENTLE_OVERLAP = 0.01  # Metres. A deeper overlap is undone by moving bodies apart, which gives them no speed.
 
+_POINTS: list[list[float]] = []  # PyBullet never lets go of a vertex's list, so every hull is given the same ones.
+
 
 def _import_quietly(name: str) -> Any:
     """PyBullet's C code writes a banner to stderr as it loads."""
@@ -89,11 +91,10 @@ class Engine:
         pybullet.stepSimulation(physicsClientId=self._client)
 
     def hull_shape(self, vertices: Array) -> int:
-        points = vertices.tolist()
-        shape = self._shape(pybullet.GEOM_MESH, vertices=points)
-        for point in points:  # PyBullet never lets go of these lists.
-            point.clear()
-        return shape
+        _POINTS.extend([] for _ in range(len(vertices) - len(_POINTS)))
+        for point, values in zip(_POINTS, vertices.tolist(), strict=False):
+            point[:] = values
+        return self._shape(pybullet.GEOM_MESH, vertices=_POINTS[: len(vertices)])
 
     def box_shape(self, half: float) -> int:
         return self._shape(pybullet.GEOM_BOX, halfExtents=[half] * 3)
