@@ -114,8 +114,8 @@ def test_no_pop_in_stepping_through(studio):
 
 
 def test_no_stretching_with_the_eye_at_the_portal(studio):
-    shallow, deep = (studio.draw(CORRIDOR, [1.499, 0.1, 1.6, 3, -2], SIZE, depth=depth) for depth in (0, 8))
-    assert changed(shallow, deep).mean() < 0.02
+    shallow, deep = (studio.draw(CORRIDOR, [1.499, 0.1, 1.6, 3, -2], SIZE, depth=depth) for depth in (0, 1))
+    assert np.array_equal(shallow, deep)
 
 
 def test_no_frame_of_lag(studio):
