@@ -27,6 +27,7 @@ LEAST_GAP = 0.00005  # Metres. An eye that is on a portal's plane is drawn from 
 ON_PLANE = 0.001  # Metres. An eye that rounding left no farther than this behind an opening counts as on it.
 SMALLEST_TAIL = 4.0  # Square pixels.
 TAIL_SIZES = (32, 1024)  # Pixels on a side: the least and the most.
+_TAIL_SHARPNESS = 2  # Texels to a pixel, at least: later rounds read only the part round the inner portal, enlarged.
 _MOST_MAGNIFIED = 4  # Pixels to a texel of a tail.
 _PARALLEL = 0.99999  # The cosine between two normals.
 
@@ -210,7 +211,7 @@ def _tail(parent: View, opening: Opening) -> View | None:
     on_screen = 2 * max(exit.half_width, exit.half_height) * parent.camera.lens.focal_y / gap
     if on_screen > _MOST_MAGNIFIED * TAIL_SIZES[1]:
         return _child(parent, opening, opening.rectangle)
-    size = min(max(2 ** math.ceil(math.log2(on_screen)), TAIL_SIZES[0]), TAIL_SIZES[1])
+    size = min(max(2 ** math.ceil(math.log2(_TAIL_SHARPNESS * on_screen)), TAIL_SIZES[0]), TAIL_SIZES[1])
     half = size / 2
     lens = Lens(
         half * (1 - local.y / exit.half_width),
