@@ -18,10 +18,12 @@ void effect(inout Surface surface) {
     float flame = 0.55 * wisps(round_it, off, 0.5, 7.0) + 0.45 * wisps(round_it, -off, -0.3, 13.0);
     flame = mix(0.5, flame, max(1.0 - 14.0 * pixel, 0.0));
 
-    // The solid band is never thinner than the opening's own stepped edge, which it has to hide.
+    // Far off, each part is spread over a pixel and thinned to match, so a rim keeps its weight at any size. The solid
+    // band stays a little wider than that, to hide the opening's own stepped edge.
     float outer = 0.022 + parameters.y * 0.11 * teeth(round_it), inner = 0.016;
-    float band = clamp((outer - off) / pixel + 1.0, 0.0, 1.0) * clamp((off + inner) / pixel + 1.0, 0.0, 1.0);
-    float tongue = max(1.0 - abs(off) / (0.015 + (off > 0.0 ? 0.2 : 0.15) * flame * flame + pixel), 0.0);
+    float band = clamp((outer - off) / pixel + 0.7, 0.0, 1.0) * clamp((off + inner) / pixel + 0.7, 0.0, 1.0);
+    float lick = 0.015 + (off > 0.0 ? 0.2 : 0.15) * flame * flame;
+    float tongue = max(1.0 - abs(off) / (lick + pixel), 0.0) * lick / (lick + pixel);
     float core = max(1.0 - abs(off) / (0.006 + 0.022 * flame + pixel), 0.0) * 0.02 / (0.02 + pixel);
     float halo = max(1.0 - abs(off) / (off > 0.0 ? 0.28 : 0.15), 0.0);
     halo *= halo * halo;
