@@ -23,6 +23,18 @@ ALONG = [0.2, 0.11, 1.6, 4, -3]
 SIZES = [(1, 1), (2, 700), (333, 1), (17, 13), (640, 400), (161, 91)]
 
 
+@pytest.fixture
+def target(studio):
+    """A black framebuffer, 64 pixels on a side, whose context is current."""
+    with studio.renderer.context as context:
+        color = context.renderbuffer((64, 64))
+        framebuffer = context.framebuffer(color)
+        framebuffer.clear()
+        yield framebuffer
+        framebuffer.release()
+        color.release()
+
+
 def test_any_size_gives_the_picture_of_a_fresh_start_and_leaks_nothing(studio):
     for size in SIZES:
         resized = studio.draw(CORRIDOR, ALONG, size)
@@ -46,18 +58,11 @@ def test_twice_the_pixels_show_the_same_picture(studio):
     assert np.abs(large.reshape(135, 2, 240, 2, 3).mean(axis=(1, 3)) - small).mean() < 2
 
 
-def test_only_the_viewport_of_a_target_is_drawn_on(studio):
-    snapshot, context = studio.load(WALLS), studio.renderer.context
+def test_only_the_viewport_of_a_target_is_drawn_on(studio, target):
     whole = studio.draw(WALLS, None, (40, 30))
-    with context:
-        color = context.renderbuffer((64, 64))
-        target = context.framebuffer(color)
-        target.clear()
-        target.viewport = (10, 20, 40, 30)
-    studio.renderer.draw(snapshot, target)
+    target.viewport = (10, 20, 40, 30)
+    studio.renderer.draw(studio.load(WALLS), target)
     drawn = np.frombuffer(target.read((0, 0, 64, 64)), np.uint8).reshape(64, 64, 3).astype(float)
-    target.release()
-    color.release()
     assert np.abs(drawn[20:50, 10:50][::-1] - whole).max() <= 1
     assert drawn.sum() == drawn[20:50, 10:50].sum()
 
@@ -148,14 +153,7 @@ def test_a_hundred_cubes_take_a_few_draw_calls(studio):
     assert studio.renderer.stats.instances > 80 and studio.renderer.stats.draw_calls <= 6
 
 
-def test_a_minimised_window_draws_nothing(studio):
-    snapshot, context = studio.load(WALLS), studio.renderer.context
-    with context:
-        color = context.renderbuffer((4, 4))
-        target = context.framebuffer(color)
-        target.clear()
-        target.viewport = (0, 0, 0, 0)
-        studio.renderer.draw(snapshot, target)
-        assert not any(target.read((0, 0, 4, 4)))
-        target.release()
-        color.release()
+def test_a_minimised_window_draws_nothing(studio, target):
+    target.viewport = (0, 0, 0, 0)
+    studio.renderer.draw(studio.load(WALLS), target)
+    assert not any(target.read((0, 0, 64, 64)))
