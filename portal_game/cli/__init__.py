@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import importlib
 import pkgutil
 import sys
@@ -10,6 +11,8 @@ from typing import Any
 import click
 
 from portal_game.errors import GameError
+
+_LEAST_LIKENESS = 0.7  # High enough that the name of a level is not taken for a misspelt command.
 
 
 class _Commands(click.Group):
@@ -23,7 +26,20 @@ class _Commands(click.Group):
         return command
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        return super().parse_args(ctx, args or ["play"])
+        if args[:1] == ["help"]:
+            args = [*args[1:], "--help"]
+        own_flags = [flag for parameter in self.get_params(ctx) for flag in parameter.opts]
+        no_command = not args or (args[0].startswith("--") and args[0] not in ("--", *own_flags))
+        return super().parse_args(ctx, ["play", *args] if no_command else args)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in (names := self.list_commands(ctx)) and not ctx.resilient_parsing:
+            close = difflib.get_close_matches(args[0].lower(), names, 1, _LEAST_LIKENESS)
+            advice = f"Did you mean {close[0]!r}?" if close else f"To play a level: portal-game play {args[0]!r}"
+            ctx.fail(f"No such command {args[0]!r}. {advice}")
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -20,6 +20,14 @@ from portal_game.level.problems import LevelError, Problem, Report, point_text, 
 
 if TYPE_CHECKING:
     from portal_game.level.compiled import CompiledLevel
+    from portal_game.level.steps import Step
+    from portal_game.sim.snapshot import Snapshot
+
+_REFUSALS = {
+    "surface": "hit a surface that takes no portal",
+    "no_room": "found no room for a portal",
+    "blocked": "was blocked",
+}
 
 
 @dataclass(frozen=True)
@@ -85,19 +93,36 @@ def _play_solution(level: CompiledLevel, report: Report) -> bool:
     from portal_game.sim.world import World
 
     steps = level.solution or []
+    begun: list[Step] = []
+    mishap = ""  # The first, which is often the cause of a failure some steps later.
+
+    def noted() -> Iterator[Step]:
+        for step in steps:
+            begun.append(step)
+            yield step
+
     with World(level) as world:
         try:
-            for _ in run(world, steps):
-                pass
+            for snapshot in run(world, noted()):
+                mishap = mishap or _mishap(snapshot, len(begun))
         except ScriptFailure as failure:
-            report.error(("solution", failure.step), f"the solution's {failure}")
+            report.error(("solution", failure.step), f"the solution's {failure}{mishap}")
             return False
         if not world.snapshot.complete:
             x, y, z = world.snapshot.player.center
             place = point_text(round(value, 2) for value in (x, y, z - CENTER_HEIGHT))
-            message = f"the solution ends without completing the level; the player is left at {place}"
+            message = f"the solution ends without completing the level; the player is left at {place}{mishap}"
             report.error(("solution", len(steps) - 1), message)
         return world.snapshot.complete
+
+
+def _mishap(snapshot: Snapshot, step: int) -> str:
+    for event in snapshot.events:
+        if event.type == "shot_failed":
+            return f"; in step {step}, the {event.fields['portal']} shot {_REFUSALS[event.fields['reason']]}"
+        if event.type == "death":
+            return f"; in step {step}, the player died"
+    return ""
 
 
 def _play_sloppily(level: CompiledLevel, report: Report) -> bool:

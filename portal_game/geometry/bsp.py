@@ -10,10 +10,12 @@ Hulls, surfaces and queries are all read from this one tree, which is why drawin
 
 from __future__ import annotations
 
+import math
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate, chain
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,7 +34,15 @@ Fragment: TypeAlias = tuple[Polygon, Face]
 
 
 class TooComplex(Exception):
-    """The operands cut each other into more pieces than the caller allows."""
+    """The operands cut each other into more pieces than the caller allows. Its text is the limit that was passed."""
+
+
+class Budget(NamedTuple):
+    nodes: float = math.inf
+    splits: float = math.inf
+
+
+NO_LIMIT = Budget()
 
 
 @dataclass(slots=True, eq=False)
@@ -74,7 +84,7 @@ def build_tree(
     space: Convex,
     background: Content,
     balance: float = DEFAULT_BALANCE,
-    most_nodes: int | None = None,
+    budget: Budget = NO_LIMIT,
 ) -> Tree:
     """Divide `space`, which is `background` wherever no operand holds it. `faces` must be in the operands' order."""
     contents = [operand.content for operand in operands] + [background]  # Index -1 is "no operand".
@@ -82,9 +92,10 @@ def build_tree(
     built: list[tuple[Node, Convex, Node, str]] = []
     splits = 0
     everyone = {face.operand for face in faces}
-    pending = [(top, "front", space, _fragments_in(space, faces), everyone, -1)]
+    # Level by level: faces are cut most near the root, so a tree that will be too large shows it early.
+    pending = deque([(top, "front", space, _fragments_in(space, faces), everyone, -1)])
     while pending:
-        parent, side, cell, fragments, undecided, holder = pending.pop()
+        parent, side, cell, fragments, undecided, holder = pending.popleft()
         cutting = {face.operand for _, face in fragments}
         for number in sorted(undecided - cutting, reverse=True):
             if number > holder and operands[number].shape.holds(cell.center):
@@ -107,8 +118,10 @@ def build_tree(
         setattr(parent, side, node)
         built.append((node, cell, parent, side))
         splits += cuts
-        if most_nodes is not None and len(built) > most_nodes:
-            raise TooComplex
+        if len(built) > budget.nodes:
+            raise TooComplex(f"{budget.nodes:,} nodes")
+        if splits > budget.splits:
+            raise TooComplex(f"{budget.splits:,} splits")
         pending += ((node, "front", front, ahead, cutting, holder), (node, "back", back, behind, cutting, holder))
     for node, cell, parent, side in reversed(built):
         if isinstance(node.front, Leaf) and isinstance(node.back, Leaf) and node.front.content is node.back.content:

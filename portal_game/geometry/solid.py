@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from portal_game.geometry.bsp import DEFAULT_BALANCE, Leaf, Node, build_tree
+from portal_game.geometry.bsp import DEFAULT_BALANCE, NO_LIMIT, Budget, Leaf, Node, build_tree
 from portal_game.geometry.convex import Convex
 from portal_game.geometry.hulls import SHELL, joined, tidied, trimmed
 from portal_game.geometry.operands import Content, Operand, faces_of
@@ -38,16 +38,16 @@ class Solid:
         operands: Sequence[Operand],
         background: Content,
         balance: float = DEFAULT_BALANCE,
-        most_nodes: int | None = None,
+        budget: Budget = NO_LIMIT,
         space: Convex | None = None,
     ) -> None:
-        """Builds only within `space`, if given. Raises TooComplex if the tree would have more than `most_nodes`."""
+        """Builds only within `space`, if given. Raises TooComplex if the tree would pass `budget`."""
         self.operands = operands
         self.background = background
         self.faces = faces_of(operands)
         corners = [point for part in operands if part.content is not background for point in part.shape.bounds]
         space = space or Convex.box(*grown(bounds_of(corners or [(0.0, 0.0, 0.0)]), SHELL))
-        self.tree = build_tree(operands, self.faces, space, background, balance, most_nodes)
+        self.tree = build_tree(operands, self.faces, space, background, balance, budget)
         self._patches = find_patches(self.tree, operands, self.faces)
         self.patches = [patch for patches in self._patches.values() for patch in patches]
 
@@ -97,6 +97,17 @@ class Solid:
     def contains(self, point: Iterable[float]) -> bool:
         """Whether a point is in rock or glass."""
         return self.content(point) is not Content.OPEN
+
+    def parts(self, shape: Convex) -> Iterator[tuple[Content, Convex]]:
+        """`shape` cut into pieces that one thing fills each."""
+        pending = [(self.tree.root, shape)]
+        while pending:
+            node, part = pending.pop()
+            if isinstance(node, Leaf):
+                yield node.content, part
+            else:
+                halves = zip((node.front, node.back), part.split(node.plane), strict=True)
+                pending += ((child, half) for child, half in halves if half)
 
     def ray(
         self,

@@ -52,7 +52,8 @@ def find_level(level: str | os.PathLike[str], report: Report | None = None) -> P
     if os.path.isfile(f"{text}.json"):  # noqa: PTH113
         return Path(f"{text}.json")
     if os.path.isdir(text):  # noqa: PTH112
-        raise report.fatal((), "this is a folder, not a level")
+        empty = "" if levels_in(Path(text)) else ", and no file in it ends in .json"
+        raise report.fatal((), f"this is a folder, not a level{empty}")
     advice = suggestion(text, (listing.name for listing in shipped)) or "; `portal-game levels` lists those"
     raise report.fatal((), f"there is no such file, and no shipped level has this name{advice}")
 

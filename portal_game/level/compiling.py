@@ -6,20 +6,21 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from portal_game.geometry.bsp import TooComplex
+from portal_game.geometry.bsp import Budget, TooComplex
 from portal_game.geometry.operands import Content, Operand
 from portal_game.geometry.polygon import EPSILON
 from portal_game.geometry.polyhedron import Polyhedron
 from portal_game.geometry.solid import Solid
 from portal_game.geometry.transform import IDENTITY
 from portal_game.level import limits
-from portal_game.level.advice import warn_of_geometry, warn_of_unused
+from portal_game.level.advice import warn_of_idle_brushes, warn_of_unused
 from portal_game.level.brushes import Shape
 from portal_game.level.compiled import CompiledLevel, Origin
 from portal_game.level.entities import Entity
 from portal_game.level.fields import Model
 from portal_game.level.groups import Entry, lay_out, volume_brushes
 from portal_game.level.problems import LevelError, Report, Trail, point_text
+from portal_game.level.site_advice import SiteAdvice
 from portal_game.level.siting import check_entity_sites, check_player_site
 from portal_game.level.validation import validate_level
 from portal_game.level.wiring import Wiring, resolve_steps
@@ -72,7 +73,8 @@ def compile_level(data: Any, path: Path | None, report: Report, *, advise: bool 
         locate=lambda trail: report.locate(trail, False),
     )
     if advise:
-        warn_of_geometry(level, report)
+        warn_of_idle_brushes(level, report)
+        SiteAdvice(level, report).give(has_player=has_player)
     return level
 
 
@@ -111,9 +113,10 @@ class _Builder:
         for entry in entries:
             whole &= self._is_sound(entry.item, entry.trail) and self._add(entry, operands, origins)
         try:
-            return Solid(operands, background, self._balance, limits.BSP_NODES) if whole else None, origins
-        except TooComplex:
-            message = f"the brushes cut each other into more than the limit of {limits.BSP_NODES:,} pieces"
+            budget = Budget(limits.BSP_NODES, limits.BSP_SPLITS)
+            return Solid(operands, background, self._balance, budget) if whole else None, origins
+        except TooComplex as excess:
+            message = f"the brushes cut each other too often: the BSP would pass its limit of {excess}"
             raise self._report.fatal(trail, message) from None
 
     def _is_sound(self, item: Model, trail: Trail) -> bool:

@@ -19,6 +19,7 @@ TERMS = 50_000  # Of all conditions, once groups and wires are written out.
 WIRES = 100  # Of one placed group.
 GROUP_NESTING = 16
 BSP_NODES = 50_000
+BSP_SPLITS = 100_000  # Faces cut in two. Brushes that cross each other reach this in a fraction of the time.
 SECONDS = 3_600  # Of any one duration.
 SCRIPT_SECONDS = 4 * 3_600  # Of all the fixed durations in a script.
 ID_LENGTH = 64

@@ -25,6 +25,7 @@ from portal_game.level.steps import STEP_TYPES
 FileType = TypeVar("FileType", bound=File)
 
 _MEMBERS: dict[str, type[Model]] = {**SHAPES, **ENTITY_TYPES, **STEP_TYPES, **CONDITION_TYPES, "group": Placement}
+_ON_THE_PLAN = ("walk_to", "outline")  # Their points have no z.
 _EXPECTED = {
     "float_type": "a number",
     "finite_number": "a finite number",
@@ -135,17 +136,17 @@ def _worded(error: ErrorDetails, trail: Trail, owner: type[Model]) -> Iterator[F
     if kind == "missing" and isinstance(trail[-1], int):
         yield trail[:-1], f"{key} has too few numbers: {quoted(value)}"
     elif kind == "too_long" and context["field_type"] == "Tuple":
-        yield trail, f"{key} has too many numbers: {quoted(value)}; decimals are written with a point"
+        advice = "it takes [x, y], with no height" if key in _ON_THE_PLAN else "decimals are written with a point"
+        yield trail, f"{key} has too many numbers: {quoted(value)}; {advice}"
     elif kind == "missing":
         # A key that is there but misspelt has its own error, which names this one.
         strays = [stray for stray in value if stray not in _keys(owner)]
-        if not any(quoted(key) in suggestion(stray, _keys(owner)) for stray in strays):
+        misspelt = any(quoted(key) in suggestion(stray, _keys(owner)) for stray in strays)
+        if not misspelt and not ("type" in strays and _where_it_belongs("type", value["type"], owner)):
             yield trail, f"the key {quoted(key)} is missing"
     elif kind == "extra_forbidden":
-        yield (
-            trail,
-            f"unknown key {quoted(key)}{_other_shape(key, owner) or suggestion(key, _keys(owner), or_list=True)}",
-        )
+        advice = _where_it_belongs(key, value, owner) or suggestion(key, _keys(owner), or_list=True)
+        yield trail, f"unknown key {quoted(key)}{advice}"
     elif kind == "literal_error":
         choices = re.findall("'(.*?)'", context["expected"])
         yield trail, f"{key} cannot be {quoted(value)}{suggestion(value, choices, or_list=True)}"
@@ -160,8 +161,16 @@ def _worded(error: ErrorDetails, trail: Trail, owner: type[Model]) -> Iterator[F
         yield trail, error["msg"]
 
 
-def _other_shape(key: str, owner: type[Model]) -> str:
-    """A brush whose `shape` was left out is read as a box."""
+def _where_it_belongs(key: str, value: Any, owner: type[Model]) -> str:
+    """The end of a message about a key that is spelt well, but is in the wrong object."""
+    if key in STEP_TYPES and owner in STEP_TYPES.values():
+        return "; a step does one thing, so give this a step of its own"
+    if key == "type" and owner in SHAPES.values():
+        is_entity = str(value).strip().lower() in ENTITY_TYPES
+        return '; an entity belongs in "entities"' if is_entity else '; a brush has a "shape"'
+    if key in ("min", "max", "position") and "volume" in owner.model_fields:
+        return '; its place is its "volume", such as {"min": [0, 0, 0], "max": [1, 1, 2]}'
+    # A brush whose `shape` was left out is read as a box.
     names = [name for name, shape in SHAPES.items() if key in shape.model_fields]
     return f'; it goes with "shape": {" or ".join(map(quoted, names))}' if names and owner is SHAPES["box"] else ""
 
@@ -171,6 +180,8 @@ def _unknown_name(key: str, value: Any, choices: list[str], trail: Trail) -> Fau
         return trail, f"expected an object in curly brackets, not {quoted(value)}"
     if key in value:
         return (*trail, key), f"unknown {key} {quoted(value[key])}{suggestion(value[key], choices, or_list=True)}"
+    if key == "type" and value.keys() & {"min", "max", "shape", "op"}:
+        return trail, 'the key "type" is missing; a brush belongs in "brushes"'
     for stray in value:
         if advice := suggestion(stray, (key, "group")):
             return (*trail, stray), f"unknown key {quoted(stray)}{advice}"

@@ -6,12 +6,14 @@ import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import singledispatch
+from itertools import pairwise
 from typing import TypeAlias
 
 from pyglm import glm
 
 from portal_game.geometry.polygon import Point, mean
 from portal_game.geometry.portal import Portal
+from portal_game.geometry.solid import Solid
 from portal_game.geometry.vectors import FORWARD, LEFT, UP, Vector, about, level_part, vector
 from portal_game.level.compiled import CompiledLevel
 from portal_game.level.dimensions import CENTER_HEIGHT, CUBE_SIZE
@@ -36,6 +38,7 @@ _KINDS: dict[type[Entity], str] = {Exit: "exit", Hazard: "hazard"}
 _UNLABELLED = (Light, Sign)  # There are many, and they say little about the puzzle.
 _LABEL_SIZE = 13
 _ROUTE_STEP = 0.1  # Metres between the points that are kept of a route.
+_ARC_STEPS = 24
 _LONGEST_BEAM = 200.0  # Metres.
 
 
@@ -121,9 +124,15 @@ def _(entity: Launcher, level: CompiledLevel) -> list[list[Vector]]:
     start, end = vector(entity.position), vector(entity.target)
     peak = max(start.z, end.z) + entity.height
     rise, fall = math.sqrt(peak - start.z), math.sqrt(peak - end.z)
-    shares = [step / 24 for step in range(25)]
+    shares = [step / _ARC_STEPS for step in range(_ARC_STEPS + 1)]
     heights = [peak - (share * (rise + fall) - rise) ** 2 for share in shares]
-    return [[level_part(start + (end - start) * s) + UP * z for s, z in zip(shares, heights, strict=True)]]
+    arc = [level_part(start + (end - start) * s) + UP * z for s, z in zip(shares, heights, strict=True)]
+    # A launcher that throws into a portal has its target behind the wall.
+    for number, (before, after) in enumerate(pairwise(arc), 1):
+        length = glm.distance(before, after)
+        if length and (hit := level.solid.ray(before, (after - before) / length, length)) and hit.brush is not None:
+            return [[*arc[:number], hit.point]]
+    return [arc]
 
 
 @_strokes.register
@@ -147,7 +156,7 @@ def _anchors(level: CompiledLevel) -> dict[int, Point]:
     for index, entity in enumerate(level.entities):
         places = [*entity.open_points().values(), *(p.position.to_tuple() for p in entity.portals().values())]
         if index in level.volumes or places:
-            anchors[index] = mean(level.volumes[index].bounds) if index in level.volumes else places[0]
+            anchors[index] = _middle(level.volumes[index]) if index in level.volumes else places[0]
     neighbours: dict[int, list[int]] = {}
     for source, target in _wires(level):
         neighbours.setdefault(source, []).append(target)
@@ -160,6 +169,12 @@ def _anchors(level: CompiledLevel) -> dict[int, Point]:
                 anchors[relay] = (x + 0.5, y + 0.5, z + 0.5)  # Clear of a lone neighbour.
                 queue.append(relay)
     return anchors
+
+
+def _middle(volume: Solid) -> Point:
+    """A point that is in it, also if it is a ring or in several parts."""
+    middle = mean(volume.bounds)
+    return middle if volume.contains(middle) else max(volume.pieces, key=lambda piece: piece.volume).center
 
 
 def _draw_portal(canvas: Canvas, project: Project, portal: Portal) -> None:

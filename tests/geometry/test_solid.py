@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from portal_game.geometry import shapes
-from portal_game.geometry.bsp import TooComplex, score
+from portal_game.geometry.bsp import Budget, TooComplex, score
 from portal_game.geometry.hulls import LONGEST_HULL, SHELL
 from portal_game.geometry.idle import idle_brushes
 from portal_game.geometry.operands import Content, Operand
@@ -93,8 +93,10 @@ def test_balance_trades_splits_for_depth_and_keeps_the_shape():
     assert max(depth for _, depth in few.tree.walk()) > max(depth for _, depth in even.tree.walk())
     assert few.volume(OPEN) == pytest.approx(even.volume(OPEN))
     assert score(splits=2, front=7, back=3, balance=15) == 85 * 2 + 15 * 4
-    with pytest.raises(TooComplex):
-        solid_of(*boxes, most_nodes=20)
+    with pytest.raises(TooComplex, match="20 nodes"):
+        solid_of(*boxes, budget=Budget(nodes=20))
+    with pytest.raises(TooComplex, match="3 splits"):
+        solid_of(*boxes, balance=100, budget=Budget(splits=3))
 
 
 def test_idle_brushes():

@@ -17,7 +17,8 @@ from portal_game.level.catalog import levels_in
 from portal_game.level.loading import level_from_data
 from portal_game.level.steps import RawCommand
 from portal_game.render.plan_map import draw_plan
-from portal_game.render.plan_map_marks import MARK_COLORS, Route
+from portal_game.render.plan_map_marks import MARK_COLORS, Route, draw_marks
+from portal_game.render.ui.canvas import Canvas
 from tests.support.level_examples import examples
 
 EXIT = {"type": "exit", "volume": {"min": [-5, -8, 0], "max": [-4, -6, 2]}}
@@ -137,3 +138,33 @@ print("moderngl" in sys.modules)
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     assert done.stdout.splitlines() == ["a.json: ok, solved", "False"]
+
+
+def test_check_names_the_failed_shot_or_the_death_before_a_failure(game, room):
+    pit = {"type": "hazard", "volume": {"min": [-8, -5, 0], "max": [-6, -4, 1]}}
+    steps = [{"aim": [0, 0, 1]}, {"fire": "blue"}, {"until": "teleport", "seconds": 0.1}]
+    output = game(
+        "check", saved("a.json", room({"min": [0, -2, 0], "max": [1, 2, 4]}, solution=steps)), status=1
+    ).stdout
+    assert "step 3 failed" in output and "in step 2, the blue shot hit a surface that takes no portal" in output
+    steps = [{"look": [90, 0]}, {"until": "death", "move": [1, 0]}, {"wait": 0.1}]
+    output = game("check", saved("a.json", room(entities=[pit], solution=steps)), status=1).stdout
+    assert "in step 2, the player died" in output
+
+
+def test_a_word_that_is_no_command_gets_advice(game):
+    assert "Did you mean 'check'?" in game("chek", status=2).stderr
+    assert "portal-game play 'mine.json'" in game("mine.json", status=2).stderr
+    assert "WIDTHxHEIGHT" in game("--size", "big", status=2).stderr  # With no command, flags are those of play.
+    assert game("help", "new").stdout == game("new", "--help").stdout
+    assert "Commands:" in game("--help").stdout
+
+
+def test_a_plan_ends_a_launchers_arc_at_the_wall_and_marks_a_volume_inside_it(room):
+    launcher = {"type": "launcher", "position": [0, 0, 0], "target": [0, 30, 0]}
+    parts = [{"min": [x, 2, 0], "max": [x + 1, 3, 1]} for x in (-5, 5)]
+    level = level_from_data(room(entities=[launcher, {"type": "hazard", "volume": parts}]))
+    drawn = []
+    draw_marks(Canvas((100, 100)), lambda point: drawn.append(tuple(point)) or (0, 0), level, Route())
+    assert max(y for _, y, _ in drawn) == pytest.approx(8)
+    assert (0.5, 2.5, 0.5) not in drawn

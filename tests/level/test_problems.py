@@ -200,3 +200,30 @@ def test_a_replay_may_be_longer_than_other_scripts(tmp_path, monkeypatch):
         load([step] * 4 + [{"wait": 1}])
     with pytest.raises(GameError, match=r'json:16:1: error: unknown key "jmup"; did you mean "jump"'):
         load([step, {"input": {"jmup": True}}])
+
+
+@pytest.mark.parametrize(
+    ("part", "words"),
+    [
+        ({"brushes": [BUTTON]}, 'belongs in "entities"'),
+        ({"brushes": [BLOCK | {"type": "box"}]}, 'has a "shape"'),
+        ({"entities": [BLOCK]}, 'belongs in "brushes"'),
+        ({"entities": [{"type": "exit", "volume": BLOCK, "position": [0, 0, 0]}]}, 'its place is its "volume"'),
+        ({"solution": [{"aim": [0, 0, 0], "fire": "blue"}]}, "a step of its own"),
+        ({"solution": [{"walk_to": [0, 0, 0]}]}, "no height"),
+    ],
+)
+def test_a_thing_written_in_the_wrong_place_is_told_where_it_goes(room, problems, part, words):
+    [problem] = problems(room() | part)
+    assert words in problem.message
+
+
+def test_brushes_that_cross_too_often_are_refused_near_the_root_of_the_tree(room, problems, monkeypatch):
+    monkeypatch.setattr(limits, "BSP_SPLITS", 5000)
+    monkeypatch.setattr(limits, "BSP_NODES", 100)
+    slabs = [
+        {"min": [-8, -8, 0], "max": high, "repeat": {"count": 50, "step": step}}
+        for high, step in (([-7.9, 8, 8], [0.3, 0, 0]), ([8, -7.9, 8], [0, 0.3, 0]), ([8, 8, 0.05], [0, 0, 0.15]))
+    ]
+    [problem] = problems(room(*slabs))
+    assert "5,000 splits" in problem.message
