@@ -11,7 +11,7 @@ from pathlib import Path
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Whatever goes wrong, `path` holds either all of its old bytes or all of `data`. A link stays a link."""
-    path = path.resolve()
+    path = real_path(path)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:
@@ -23,6 +23,11 @@ def write_atomically(path: Path, data: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def real_path(path: Path) -> Path:
+    """Unlike `Path.resolve`, it does not raise on a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def unused_path(path: Path) -> Path:

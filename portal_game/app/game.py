@@ -15,6 +15,7 @@ from portal_game.app.bindings import PAUSE_CONTROLS, is_pad
 from portal_game.app.campaign import Campaign
 from portal_game.app.clock import TickClock
 from portal_game.app.events import Event, FocusLost, Press
+from portal_game.app.files import real_path
 from portal_game.app.input import Input
 from portal_game.app.menus.menu import Menu
 from portal_game.app.menus.pages import Pages
@@ -36,6 +37,7 @@ CARD_SECONDS = 4.0  # The finish card stays this long before the next chamber.
 CARD_DEAF_SECONDS = 0.5  # A jump meant for the exit must not dismiss the card unread.
 LONGEST_FRAME = 0.25  # Seconds. What is on screen for a while ages by no more than this in a frame.
 FIRST_STEPS = 4.0  # Metres walked, after which the player is taken to know how.
+TITLE_TURN = 24.0  # Degrees to the left, so that what the player faces is beside the menu and not under it.
 TITLE_SWAY, TITLE_SWAY_SECONDS = 7.0, 40.0  # Degrees either way, and the time there and back.
 
 
@@ -46,8 +48,10 @@ class Game:
         self.preferences = Preferences(self.notices.say)
         self.at_title = level is None and script is None
         playlist = Playlist.of(level)
-        if save_input and any(save_input.resolve() == each.listing.path.resolve() for each in playlist.chambers):
+        if save_input and any(real_path(save_input) == real_path(each.listing.path) for each in playlist.chambers):
             raise GameError(f"{save_input}: this is a level; saving the input here would overwrite it")
+        if save_input and script and real_path(save_input) == real_path(script):
+            raise GameError(f"{save_input}: this is the script to play; saving the input here would overwrite it")
         saver = InputSaver(save_input, self.notices.say) if save_input else None
         self.campaign = Campaign(playlist, self.notices.say, self.at_title, saver)
         self.workshop = Workshop(self.campaign, self.notices)
@@ -116,14 +120,15 @@ class Game:
         if self._met is not self.attempt:
             self._meet_attempt()
         self._run_ticks(now)
-        self._soundtrack.frame(now, self.attempt.previous, self.attempt.current, paused=not self.playing)
+        if elapsed:  # The first frame does not wait for sounds to be made.
+            self._soundtrack.frame(now, self.attempt.previous, self.attempt.current, paused=not self.playing)
 
     def snapshot(self) -> Snapshot:
         """What to draw now."""
         attempt = self.attempt
         if self.at_title:
             sway = TITLE_SWAY * math.sin(math.tau * self._title_seconds / TITLE_SWAY_SECONDS)
-            return turned(replace(attempt.current, time=self._title_seconds), sway, 0)
+            return turned(replace(attempt.current, time=self._title_seconds), TITLE_TURN + sway, 0)
         snapshot = between(attempt.previous, attempt.current, self._clock.fraction)
         return turned(snapshot, *self._input.waiting_turn(self._clock.fraction)) if self.playing else snapshot
 

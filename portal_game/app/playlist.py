@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from portal_game.app.files import real_path
 from portal_game.errors import GameError
 from portal_game.level.catalog import Listing, find_level, levels_in, shipped_levels
 from portal_game.level.problems import Report, printable
@@ -21,7 +22,7 @@ class Chamber:
     @property
     def key(self) -> str:
         """What its records are kept under."""
-        return self.listing.name if self.shipped else printable(str(self.listing.path.resolve()))
+        return self.listing.name if self.shipped else printable(str(real_path(self.listing.path)))
 
     @cached_property
     def title(self) -> str:
@@ -57,7 +58,7 @@ class Playlist:
                 ) from None
             return Playlist(chambers, chambers[0])
         for chamber in shipped:
-            if chamber.listing.path == path.resolve():
+            if chamber.listing.path == real_path(path):
                 return Playlist(shipped, chamber)
         only = Chamber(Listing(path.stem, path), None, shipped=False)
         return Playlist([only], only)

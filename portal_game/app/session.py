@@ -10,7 +10,6 @@ import time
 from portal_game.app.game import Game
 from portal_game.app.pacing import FrameCap, collect_all, collect_young
 from portal_game.app.replays import save_replay
-from portal_game.app.sound.device import Device
 from portal_game.app.sound.recipes import RECIPES, samples
 from portal_game.app.view import View
 from portal_game.app.window import TITLE, Window
@@ -29,10 +28,6 @@ def play(game: Game, size: tuple[int, int]) -> None:
         game.preferences.use_keyboard(window.printed_on)
         view = View(window.ctx, game)
         cleanup.callback(view.release)
-        try:
-            cleanup.callback(Device(game.mixer).close)
-        except MachineError as error:
-            game.notices.say(str(error))
 
         def stop(number: int, _: object) -> None:
             """Ends after this frame, with all saved. A second signal ends it at once."""
@@ -42,7 +37,7 @@ def play(game: Game, size: tuple[int, int]) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             cleanup.callback(signal.signal, number, signal.signal(number, stop))
         try:
-            _loop(game, window, view)
+            _loop(game, window, view, cleanup)
         except GameError:
             raise
         except Exception as error:
@@ -50,10 +45,8 @@ def play(game: Game, size: tuple[int, int]) -> None:
             raise
 
 
-def _loop(game: Game, window: Window, view: View) -> None:
+def _loop(game: Game, window: Window, view: View, cleanup: contextlib.ExitStack) -> None:
     cap = FrameCap()
-    # Sounds are otherwise made when first heard, and that would show as a slow frame.
-    make_sounds = threading.Thread(target=lambda: [samples(name) for name in RECIPES], daemon=True)
     scene = None
     while game.running and not window.is_closing:
         started, events = window.poll()
@@ -62,7 +55,7 @@ def _loop(game: Game, window: Window, view: View) -> None:
         view.draw(window.screen())
         window.show_frame()
         if scene is None:
-            make_sounds.start()
+            _start_sound(game, cleanup)
         if scene != (scene := (game.attempt, game.playing)):
             window.title = _title(game)
             collect_all()
@@ -71,6 +64,18 @@ def _loop(game: Game, window: Window, view: View) -> None:
         idle_rate = 0 if game.playing else MENU_RATE if window.focused else BACKGROUND_RATE
         cap.wait(min(filter(None, (game.preferences.settings.frame_cap, idle_rate)), default=0))
         view.took(time.perf_counter() - started, busy)
+
+
+def _start_sound(game: Game, cleanup: contextlib.ExitStack) -> None:
+    """Once the first frame is up, so that the picture does not wait for it."""
+    from portal_game.app.sound.device import Device
+
+    try:
+        cleanup.callback(Device(game.mixer).close)
+    except MachineError as error:
+        game.notices.say(str(error))
+    # Sounds are otherwise made when first heard, and that would show as a slow frame.
+    threading.Thread(target=lambda: [samples(name) for name in RECIPES], daemon=True).start()
 
 
 def _apply_settings(game: Game, window: Window) -> None:

@@ -143,6 +143,15 @@ def test_input_is_never_saved_over_the_level_or_into_nowhere(level, tmp_path):
     for path in (level, tmp_path, tmp_path / "missing/in.json"):
         with pytest.raises(GameError, match=path.name):
             Game(str(level), save_input=path)
+    with pytest.raises(GameError, match="the script to play"):
+        Game(str(level), script=tmp_path / "in.json", save_input=tmp_path / "in.json")
+
+
+def test_a_loop_of_links_is_no_crash(start, level, tmp_path):
+    loop = tmp_path / "loop.json"
+    loop.symlink_to(loop)
+    start(level, save_input=loop).wait(0.1)
+    assert start(level).game.running
 
 
 @pytest.mark.parametrize("size", [(1, 1), (3, 900), (2000, 2)])

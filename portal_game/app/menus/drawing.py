@@ -51,7 +51,8 @@ def draw_menu(canvas: Canvas, menu: Menu, pad: bool) -> None:
         canvas.rectangle((layout.right + 12, top), (3, thumb), QUIET, radius=2)
     row = page.rows[place.selected]
     note = canvas.shortened(row.note, 16, layout.width)
-    canvas.text((LEFT + _PADDING, layout.footer - 44), note, 16, QUIET, anchor="left")
+    canvas.rectangle((LEFT, layout.footer - 62), (layout.width, 1), LINE, right_color=faded(LINE, 0))
+    canvas.text((LEFT + _PADDING, layout.footer - 38), note, 16, QUIET, anchor="left")
     draw_prompts(canvas, (LEFT + _PADDING, layout.footer), _prompts(menu, page, row, pad), 0.8)
 
 
@@ -141,5 +142,7 @@ def _prompts(menu: Menu, page: Page, row: Row, pad: bool) -> list[tuple[str, str
     if menu.awaiting:
         return [("Start" if pad else "Esc", "Cancel")]
     prompts = [("B" if pad else "Esc", "Back")] if menu.nested else []
+    if page.leave:
+        prompts.append(("B" if pad else "Esc", "Resume"))
     prompts.append(("← →", "Change") if isinstance(row, Slider | Choice) else ("A" if pad else "Enter", "Select"))
     return [*prompts, ("LB RB" if pad else "Tab", "Next page")] if page.tabs else prompts

@@ -25,8 +25,8 @@ class Layout:
     def of(page: Page, height: float) -> Layout:
         top = round((height - DESIGN_SIZE[1]) / 2)
         if page.large:
-            return Layout(top, top + 312, 50, 400, 6)
-        return Layout(top, top + 200, 38, 660, 10) if page.tabs else Layout(top, top + 156, 32, 660, 14)
+            return Layout(top, top + 312, 50 if len(page.rows) < 6 else 46, 400, 6)
+        return Layout(top, top + 200, 38, 660, 10) if page.tabs else Layout(top, top + 146, 32, 660, 14)
 
     @property
     def right(self) -> float:

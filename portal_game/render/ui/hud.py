@@ -61,7 +61,7 @@ def draw_hud(
 
 
 def _greyed(color: Color) -> Color:
-    return [0.3 + 0.22 * channel for channel in color[:3]]
+    return [0.5 + 0.08 * channel for channel in color[:3]]
 
 
 def _draw_hint(canvas: Canvas, text: str) -> None:
