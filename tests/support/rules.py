@@ -101,7 +101,7 @@ class Referee:
             elif name in (last.player.holding, now.player.holding):
                 allowed += 5 + 150 * TICK
             for other, (other_before, other_after) in bodies.items():
-                if other != name and _can_touch(last, _place(before), _place(other_before)):
+                if other != name and _can_touch(last.links + now.links, _place(before), _place(other_before)):
                     driven = other == "player" or other in (last.player.holding, now.player.holding)
                     allowed += 2 * max(_vigour(other_before), _vigour(other_after)) + 2 * driven
             if any(link.exit.normal.z > 0.69 for link in after.crossed):
@@ -119,5 +119,5 @@ def _vigour(body):
     return math.sqrt(glm.length2(body.velocity) + 0.06 * glm.length2(getattr(body, "spin", glm.dvec3())))
 
 
-def _can_touch(snapshot, first, second):
-    return any(glm.distance(each, second) < 2.2 for each in [first, *(link.point(first) for link in snapshot.links)])
+def _can_touch(links, first, second):
+    return any(glm.distance(each, second) < 2.2 for each in [first, *(link.point(first) for link in links)])
