@@ -15,15 +15,18 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from portal_game.errors import GameError
     from portal_game.level.loading import load_level
+    from portal_game.render.options import FreeCamera, Options
     from portal_game.render.renderer import Renderer
     from portal_game.sim.command import Command
     from portal_game.sim.world import World
 
-__all__ = ["Command", "GameError", "Renderer", "World", "load_level"]
+__all__ = ["Command", "FreeCamera", "GameError", "Options", "Renderer", "World", "load_level"]
 
 _HOMES = {
     "Command": "sim.command",
+    "FreeCamera": "render.options",
     "GameError": "errors",
+    "Options": "render.options",
     "Renderer": "render.renderer",
     "World": "sim.world",
     "load_level": "level.loading",

@@ -36,6 +36,7 @@ from portal_game.sim.snapshot import Snapshot
 CARD_SECONDS = 4.0  # The finish card stays this long before the next chamber.
 CARD_DEAF_SECONDS = 0.5  # A jump meant for the exit must not dismiss the card unread.
 LONGEST_FRAME = 0.25  # Seconds. What is on screen for a while ages by no more than this in a frame.
+DEATH_LOOP_SECONDS = 0.1  # Deaths this close together keep the screen dark, and that needs a word.
 FIRST_STEPS = 4.0  # Metres walked, after which the player is taken to know how.
 TITLE_TURN = 24.0  # Degrees to the left, so that what the player faces is beside the menu and not under it.
 TITLE_SWAY, TITLE_SWAY_SECONDS = 7.0, 40.0  # Degrees either way, and the time there and back.
@@ -155,6 +156,8 @@ class Game:
             attempt.step(command)
             self.tried |= {command.fire, "walk" if attempt.current.player.walked > FIRST_STEPS else None}
             self._soundtrack.tick(attempt.previous, attempt.current)
+            if 0 < attempt.current.died_at - attempt.previous.died_at < DEATH_LOOP_SECONDS:
+                self.notices.show("This level restarts you in a hazard. portal-game check says which.")
             if attempt.current.complete:
                 self.campaign.finish(by_hand=not self.scripted)
                 break

@@ -10,15 +10,14 @@ from portal_game.app.storage import Stored
 class Best(BaseModel, frozen=True):
     """The two records need not come from the same run."""
 
-    seconds: float = Field(ge=0, allow_inf_nan=False)
+    seconds: float = Field(ge=0, le=1e9)
     portals: int = Field(ge=0)
 
 
 class Progress(Stored, frozen=True):
     chamber: str | None = None  # The shipped chamber to go on with.
-    best: dict[str, Best] = Field(
-        default_factory=dict
-    )  # By a shipped chamber's name, or by the full path of any other.
+    # By a shipped chamber's name, or by the full path of any other.
+    best: dict[str, Best] = Field(default_factory=dict)
 
     def finished(self, key: str, run: Best) -> Progress:
         old = self.best.get(key, run)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from typing import Annotated, Literal, TypeAlias
 
-from pydantic import Field
+from pydantic import Field, StringConstraints
 
 from portal_game.app.storage import Stored
+
+_Name: TypeAlias = Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)]
 
 
 class Settings(Stored, frozen=True):
@@ -21,8 +23,8 @@ class Settings(Stored, frozen=True):
     stick_sensitivity: float = Field(1.0, ge=0.1, le=5)
     dead_zone: float = Field(0.2, ge=0, le=0.6)
     invert: bool = False
-    keys: dict[str, str] = Field(default_factory=dict)  # By action, where it is not the default.
-    pad: dict[str, str] = Field(default_factory=dict)
+    keys: dict[_Name, _Name] = Field(default_factory=dict)  # By action, where it is not the default.
+    pad: dict[_Name, _Name] = Field(default_factory=dict)
 
     volume: float = Field(0.8, ge=0, le=1)
     effects_volume: float = Field(1.0, ge=0, le=1)

@@ -53,7 +53,7 @@ class Store(Generic[Value]):
                 self.value = change(self.value)
             if self.value != self._on_disk:
                 self._path.parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(self._path, f"{self.value.model_dump_json(indent=2)}\n".encode())
+                write_atomically(self._path, f"{json.dumps(self.value.model_dump(), indent=2)}\n".encode())
                 self._on_disk = self.value
         except OSError as error:
             self._complain(error)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import difflib
+import errno
 import importlib
+import io
 import pkgutil
 import sys
 from typing import Any
 
 import click
 
-from portal_game.errors import GameError
+from portal_game.errors import GameError, MachineError
 
 _LEAST_LIKENESS = 0.7  # High enough that the name of a level is not taken for a misspelt command.
 
@@ -42,11 +44,19 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+            sys.stdout.reconfigure(errors="backslashreplace")  # On Windows, a pipe cannot take every letter.
         try:
             return super().invoke(ctx)
         except GameError as error:
             click.echo(str(error), err=True)
             sys.exit(error.exit_status)
+        except OSError as error:
+            # Click ends quietly on a closed pipe, and a crash in play has a note on where its replay is.
+            if error.errno in (None, errno.EPIPE) or hasattr(error, "__notes__"):
+                raise
+            click.echo(f"{error.filename or 'portal-game'}: {error.strerror}", err=True)
+            sys.exit(MachineError.exit_status)
 
 
 @click.group(cls=_Commands, name="portal-game", context_settings={"help_option_names": ["-h", "--help"]})

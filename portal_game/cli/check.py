@@ -67,7 +67,8 @@ def _verdicts(levels: list[str], sloppy: bool) -> Iterator[Verdict]:
     """In the order of `levels`, each as soon as it is known."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = min(cores, len(levels))
-    if workers < 2:
+    # A worker would not inherit a pipe, such as that of `check <(generate) other.json`.
+    if workers < 2 or any(os.path.exists(name) and not os.path.isfile(name) for name in levels):  # noqa: PTH110, PTH113
         yield from map(_verdict, levels, repeat(sloppy))
         return
     # Spawned, not forked: a fork of a process with threads, as numpy has, can hang.

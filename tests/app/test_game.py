@@ -160,3 +160,13 @@ def test_every_screen_can_be_laid_out_at_any_size(start, shipped, size):
     for controls in ((), ("down", "enter"), ("escape", "down", "enter"), ("escape", "up", "up", "enter", "f1", "f6")):
         hands.tap(*controls)
         assert hands.canvas(size).items
+
+
+@pytest.mark.parametrize(("edge", "told"), [(-5, True), (-3, False)])
+def test_a_start_in_a_hazard_is_explained_and_one_death_is_not(start, tmp_path, edge, told):
+    hazard = {"type": "hazard", "volume": {"min": [edge, -4, 0], "max": [0, 4, 1]}}
+    hands = start(save_level(tmp_path / "pit.json", hazard))
+    hands.send(Press("w"))
+    hands.wait(0.5)
+    assert hands.game.attempt.current.died_at > 0
+    assert ("restarts you in a hazard" in hands.words) == told

@@ -1,5 +1,7 @@
 """The settings, reached by each kind of device."""
 
+import json
+
 import pytest
 
 from portal_game.app.events import Pointer, Press, Release, Scroll
@@ -80,3 +82,18 @@ def test_every_row_can_go_to_both_ends_and_the_file_still_opens(hands):
             hands.tap("down")
         hands.tap("tab")
     assert seen == set(Settings.model_fields) - {"format", "keys", "pad"}
+
+
+def test_files_edited_by_hand_never_end_the_game(start, shipped, user_folders):
+    files = {
+        "config/portal-game/settings.json": {"format": 1, "keys": {"Jump": "F"}, "note": "\ud800"},
+        "data/portal-game/progress.json": {"format": 1, "best": {"one": {"seconds": 1e308, "portals": 1}}},
+    }
+    for name, data in files.items():
+        (user_folders / name).parent.mkdir(parents=True)
+        (user_folders / name).write_text(json.dumps(data))
+    hands = start()
+    hands.tap("down", "enter")
+    assert "0 of 2 finished" in hands.words
+    hands.tap("escape", "down", "enter", "right")
+    assert (stored().fov, stored().keys) == (71, {"jump": "f"})

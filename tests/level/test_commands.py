@@ -1,6 +1,7 @@
 """check, new, schema, levels and map, and the names that the package exports."""
 
 import json
+import os
 import re
 import subprocess
 import sys
@@ -168,3 +169,27 @@ def test_a_plan_ends_a_launchers_arc_at_the_wall_and_marks_a_volume_inside_it(ro
     draw_marks(Canvas((100, 100)), lambda point: drawn.append(tuple(point)) or (0, 0), level, Route())
     assert max(y for _, y, _ in drawn) == pytest.approx(8)
     assert (0.5, 2.5, 0.5) not in drawn
+
+
+def test_a_missing_file_is_told_from_a_misspelt_shipped_level(game, room):
+    saved("mine.json", room())
+    assert 'no such file; did you mean "mine"?' in game("check", "mnie.json", status=1).stdout
+    assert "no such file\n" in game("check", "nowhere/mine", status=1).stdout
+    assert "no shipped level" in game("check", "zzz", status=1).stdout
+
+
+def test_output_that_cannot_be_encoded_or_written_is_no_traceback(tmp_path):
+    program, environment = [sys.executable, "-m", "portal_game"], os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([*program, "check", tmp_path / "Жук.json"], env=environment, capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (1, b"") and b"no such file" in done.stdout
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*program, "levels"], stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert done.returncode == 2 and "No space" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_check_reads_a_pipe_among_other_files(game, room):
+    reading, writing = os.pipe()
+    with open(reading), open(writing, "w") as pipe:  # noqa: PTH123
+        json.dump(room(), pipe)
+        pipe.close()
+        assert game("check", f"/dev/fd/{reading}", saved("a.json", room())).stdout.count(": ok") == 2

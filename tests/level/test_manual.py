@@ -44,6 +44,7 @@ def test_the_walk_through(game):
     exec(program, names := {})
     assert names["snapshot"].player.center.y > 1.5 and "blue" in names["snapshot"].portals
     assert names["picture"].shape == (180, 320, 3) and names["picture"].std() > 5
+    assert (names["from_above"] != names["picture"]).mean() > 0.5
 
 
 def test_every_key_shape_and_limit_is_there():

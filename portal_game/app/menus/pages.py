@@ -26,7 +26,7 @@ class Pages:
 
     def title(self) -> Page:
         begun = self._campaign.progress.value.chamber == self._campaign.chamber.key
-        detail = f"Chamber {self._campaign.chamber.number}" if begun else ""
+        detail = f"Chamber {self._campaign.chamber.number}" if begun and self._campaign.chamber.number else ""
         start = Button("Continue" if begun else "Start", self._place(), self._menu.close, detail)
         rows = [start, *self._common]
         return Page("Portal Game", "The shortest way is through the wall.", rows, large=True, click_beside=start.action)
