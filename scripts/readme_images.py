@@ -24,7 +24,7 @@ from portal_game.sim.world import World
 IMAGES = Path(__file__).resolve().parent.parent / "docs" / "images"
 
 # A moment is a chamber's name and the seconds from the player's first crossing in it.
-CLIP = ("encore", -2.6, 1.7)  # From and to.
+CLIP = ("encore", -3.3, 2.6)  # From and to.
 STILLS = (("threshold", -0.8), ("freight", 0.5), ("double-duty", -0.8))
 CLIP_SIZE, CLIP_RATE, STILL_SIZE = (640, 360), 15, (640, 360)
 PAN_TICKS = 66

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import re
 import tempfile
 from collections.abc import Callable, Iterator
@@ -134,7 +135,7 @@ def draft_of(out: Path, *sources: Path | None) -> Iterator[Path]:
         if out.exists() and not out.is_file():  # A device or a pipe is written to, never replaced.
             yield out
             return
-        real = out.resolve()
+        real = Path(os.path.realpath(out))  # `resolve` raises on a loop of links.
         with tempfile.TemporaryDirectory(dir=real.parent, prefix=".portal-game-") as folder:
             yield Path(folder, out.name)
             Path(folder, out.name).replace(real)

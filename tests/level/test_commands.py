@@ -193,3 +193,9 @@ def test_check_reads_a_pipe_among_other_files(game, room):
         json.dump(room(), pipe)
         pipe.close()
         assert game("check", f"/dev/fd/{reading}", saved("a.json", room())).stdout.count(": ok") == 2
+
+
+def test_a_picture_takes_the_place_of_a_loop_of_links(game, room):
+    Path("plan.png").symlink_to("plan.png")
+    game("map", saved("a.json", room()), "--out", "plan.png", "--size", "64x64")
+    assert Image.open("plan.png").size == (64, 64)
