@@ -6,6 +6,7 @@ level is drawn, so the costly wall shader never runs where they cover it.
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -18,6 +19,7 @@ from portal_game.geometry.vectors import Vector
 from portal_game.render.cover import uncovered
 from portal_game.render.instances import INSTANCE_BYTES, MOST_IN_A_CALL, Batch
 from portal_game.render.layers import Layer
+from portal_game.render.mesh import Mesh
 from portal_game.render.models import Models
 from portal_game.render.options import Output
 from portal_game.render.scene import Blend, Material
@@ -31,6 +33,7 @@ CLIP_DISTANCES = (0x3000, 0x3001, 0x3002)  # GL_CLIP_DISTANCE0 and on: the view'
 
 _CALL_BYTES = INSTANCE_BYTES * MOST_IN_A_CALL
 _POSE_BYTES = 16 * 64
+_OFFSET = (Blend.DECAL, Blend.BEHIND)
 _DECAL_OFFSET = (-2.0, -64.0)  # Slopes and depth steps: more than an opening's own bias, so that rims lie over both.
 
 
@@ -57,6 +60,7 @@ class Passes:
         self._models = models
         self._buffer = store.keep(self._context.buffer(reserve=_CALL_BYTES, dynamic=True))
         self._programs: dict[tuple[object, ...], moderngl.Program] = {}
+        self._found: dict[tuple[Mesh, int], tuple[moderngl.VertexArray, int]] = {}  # For one frame.
         self._origin = (0.0, 0.0, 0.0)
         self._surfaces: LevelSurfaces | None = None
         self._instances_at = 0
@@ -72,6 +76,7 @@ class Passes:
         context = self._context
         self.calls = 0
         self._upload(frame)
+        context.depth_func = "<"
         context.blend_func = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
         for distance in CLIP_DISTANCES:
             context.enable_direct(distance)
@@ -82,6 +87,7 @@ class Passes:
             for distance in CLIP_DISTANCES:
                 context.disable_direct(distance)
             context.enable_only(moderngl.NOTHING)
+            self._found.clear()
 
     def _upload(self, frame: Frame) -> None:
         pose = glm.array([glm.mat4(joint) for joint in frame.pose]).to_bytes() if frame.pose else b""
@@ -100,7 +106,7 @@ class Passes:
         for opening in view.openings:
             self._opening(frame, view, opening, pictures.get(opening))
         batches = frame.batches[view]
-        solid = sum(batch.material.blend is Blend.OPAQUE for batch in batches)
+        solid = bisect_right(batches, Blend.OPAQUE, key=lambda batch: batch.material.blend)
         self._objects(frame, batches[:solid], target)
         if self._surfaces and view.layers & Layer.WORLD.value:
             self._context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
@@ -132,29 +138,40 @@ class Passes:
 
     def _objects(self, frame: Frame, batches: list[Batch], target: Target) -> None:
         """Starts and ends with the state for opaque things."""
-        context, blend = self._context, Blend.OPAQUE
+        blend, enabled = Blend.OPAQUE, -1
         for mesh, material, first, instances in batches:
+            key = (mesh, id(material))
+            array, flags = self._found.get(key) or self._found.setdefault(key, self._call(mesh, material, frame.output))
             if material.blend is not blend:
+                self._change_blend(blend, material.blend, target)
                 blend = material.blend
-                self._set_blend(blend, target)
-            context.enable_only(
-                (0 if blend is Blend.ON_TOP else moderngl.DEPTH_TEST)
-                | (0 if blend is Blend.OPAQUE else moderngl.BLEND)
-                | (0 if material.two_sided else moderngl.CULL_FACE)
-            )
+            if flags != enabled:
+                self._context.enable_only(enabled := flags)
             if material.stencil:
                 self._models.texture(material.stencil).use(UNITS["picture"])
             offset = self._instances_at + first * INSTANCE_BYTES
             self._buffer.bind_to_uniform_block(BLOCKS["Instances"], offset=offset, size=_CALL_BYTES)
-            self._models.array(mesh, self._object_program(material, frame.output)).render(instances=instances)
+            array.render(instances=instances)
         self.calls += len(batches)
         if blend is not Blend.OPAQUE:
-            self._set_blend(Blend.OPAQUE, target)
+            self._change_blend(blend, Blend.OPAQUE, target)
 
-    def _set_blend(self, blend: Blend, target: Target) -> None:
-        target.drawn.depth_mask = blend is Blend.OPAQUE
-        self._context.depth_func = ">" if blend is Blend.BEHIND else "<"
-        self._context.polygon_offset = _DECAL_OFFSET if blend in (Blend.DECAL, Blend.BEHIND) else (0.0, 0.0)
+    def _call(self, mesh: Mesh, material: Material, output: Output) -> tuple[moderngl.VertexArray, int]:
+        """What to draw, and what to enable for it."""
+        flags = (
+            (0 if material.blend is Blend.ON_TOP else moderngl.DEPTH_TEST)
+            | (0 if material.blend is Blend.OPAQUE else moderngl.BLEND)
+            | (0 if material.two_sided else moderngl.CULL_FACE)
+        )
+        return self._models.array(mesh, self._object_program(material, output)), flags
+
+    def _change_blend(self, old: Blend, new: Blend, target: Target) -> None:
+        if old is Blend.OPAQUE or new is Blend.OPAQUE:
+            target.drawn.depth_mask = new is Blend.OPAQUE
+        if old is Blend.BEHIND or new is Blend.BEHIND:
+            self._context.depth_func = ">" if new is Blend.BEHIND else "<"
+        if (old in _OFFSET) != (new in _OFFSET):
+            self._context.polygon_offset = _DECAL_OFFSET if new in _OFFSET else (0.0, 0.0)
 
     def _opening_array(self, kind: str, output: Output) -> moderngl.VertexArray:
         program = self._programs.get((kind, output)) or self._program((kind, output), "opening", kind, output.upper())

@@ -79,6 +79,7 @@ def _figures(samples: Sequence[Sample]) -> dict[str, Any]:
         "p99_ms": round(1000 * float(np.percentile(wholes, 99)), 3),
         "worst_ms": round(1000 * max(wholes), 3),
         **{f"{part}_ms": median(part) for part in ("simulation", "planning", "submitting", "gpu")},
+        "worst_tick_ms": round(1000 * max(sample.simulation for sample in samples), 3),
         "bare_step_ms": median("physics"),
         "views": statistics.median_low(sample.views for sample in usual),
         "draw_calls": statistics.median_low(sample.draw_calls for sample in usual),
