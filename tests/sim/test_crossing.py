@@ -215,3 +215,10 @@ def test_shots_make_no_new_shapes_or_bodies_once_each_wall_is_known():
                     world.step(Command(move=(1, 0)))
             counts.append((engine.shape_count, engine.body_count))
     assert counts[5][0] <= counts[2][0] + 5 and counts[5][1] <= counts[2][1] + 20
+
+
+def test_standing_in_one_of_two_portals_that_overlap_on_a_thin_wall():
+    ends = portals(end([0.05, 5, 1.5], [1, 0, 0]), end([-0.05, 4.2, 1.5], [-1, 0, 0]))
+    scene = level([room(), block([-0.05, 0, 0], [0.05, 6, 4])], ends, at=(2, 5, 0))
+    run = play(scene, {"walk_to": [0.1, 5]}, {"move": [0, 0.2], "seconds": 0.6}, {"move": [1, 0], "seconds": 0.4})
+    assert events(run, "teleport", **{"from": "blue"}) and run[-1].player.center.x < -1

@@ -37,26 +37,28 @@ class Referee:
             raise Foul(f"{faults[0]}, in tick {now.tick}")
 
     def _in_rock(self, last, now):
-        if self._is_rock(now, now.player.eye, 1e-4):
+        if self._is_rock(now, now.player.eye, now.player.eye, 1e-4):
             yield f"eye in rock: at {now.player.eye}"
         center = now.player.center
         if center != last.player.center:
             points = [center + height + axis for height in SPINE for axis in AXES]
-            if any(self._is_rock(now, point, 1.0) for point in points):
+            if any(self._is_rock(now, point, center, 1.0) for point in points):
                 yield f"player in rock: at {center}"
         for name, cube in now.cubes.items():
             moved = name not in last.cubes or glm.distance(cube.position, last.cubes[name].position) > 1e-3
-            if moved and any(self._is_rock(now, cube.position + axis, CORE + 0.01) for axis in AXES):
+            if moved and any(self._is_rock(now, cube.position + axis, cube.position, CORE + 0.01) for axis in AXES):
                 yield f"cube in rock: {name} at {cube.position}"
 
-    def _is_rock(self, now, point, mouth_depth):
+    def _is_rock(self, now, point, owner, mouth_depth):
         if not all(map(math.isfinite, point)):
             return True
         if not self._solid.contains(point):
             return False
         for link in now.links:
             local = link.entry.local(point)
-            if -mouth_depth - 0.003 <= local.x <= 0.003 and link.entry.covers(local, mouth_depth / 2):
+            # On a thin wall a point can lie behind two portals. It has gone into the one that its body is in front of.
+            is_own = link.entry.distance(owner) > -0.003
+            if is_own and -mouth_depth - 0.003 <= local.x <= 0.003 and link.entry.covers(local, mouth_depth / 2):
                 return local.x < -0.003 and self._solid.contains(link.point(point)) and link.entry.covers(local)
         return True
 

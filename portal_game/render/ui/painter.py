@@ -7,8 +7,8 @@ from itertools import chain
 from typing import cast
 
 import moderngl
-from pyglm import glm
 
+from portal_game.geometry.projection import pixel_projection
 from portal_game.render.ui.atlas import Atlas
 from portal_game.render.ui.canvas import QUAD_FORMAT, Canvas, Quad, Word
 from portal_game.resources import SHADERS
@@ -35,7 +35,7 @@ class Painter:
         framebuffer.use()
         self._context.enable_only(moderngl.BLEND)
         self._context.blend_func = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)
-        self._camera.write(glm.ortho(0, canvas.width, canvas.height, 0, -1, 1).to_bytes())
+        self._camera.write(pixel_projection(canvas.width, canvas.height))
         quads: list[Quad] = []
         for item in canvas.items:
             quad = self._atlas.quad(item) if isinstance(item, Word) else item
