@@ -1,6 +1,6 @@
-// What shows in a portal's opening: the child view (THROUGH), the reused tail (TAIL), a see-through mark in the tail's
-// own picture (HOLE), or else the closed face. Each pixel's ray is met with the portal's plane here, so the outline and
-// the depth are those of the true opening whatever the backing's shape.
+// What shows in a portal's opening: the child view (THROUGH, or RECTANGLE if it is rimless), the reused tail (TAIL), a
+// see-through mark in the tail's own picture (HOLE), or else the closed face. Each pixel's ray is met with the portal's
+// plane here, so the outline and the depth are those of the true opening whatever the backing's shape.
 #include "lib/opening.glsl"
 #include "lib/color.glsl"
 #include "lib/swirl.glsl"
@@ -91,15 +91,13 @@ void main() {
     float nearest = exit_plane.xyz == vec3(0.0) ? GUN_DEPTH : 0.0;
     gl_FragDepth = clamp(depth - (overlap ? 1.0 : 0.02) * slope - (overlap ? 2e-6 : 3e-7), nearest, 1.0);
 
-#if defined(THROUGH)
+#if defined(THROUGH) || defined(RECTANGLE)
     vec2 pixel = gl_FragCoord.xy + lookup.xy;
-#ifdef COLOR
+#if defined(COLOR) && defined(RECTANGLE)
     // In the child's pixels on the very edge, some samples look past the exit into rock. Take the next pixel inward.
-    if (rectangle) {
-        vec2 inward = -sign(place) * step(1.0 - footprint, abs(place));
-        vec2 shift = vec2(dot(step_x / footprint, inward), dot(step_y / footprint, inward));
-        pixel += sign(shift) * step(0.25, abs(shift));
-    }
+    vec2 inward = -sign(place) * step(1.0 - footprint, abs(place));
+    vec2 shift = vec2(dot(step_x / footprint, inward), dot(step_y / footprint, inward));
+    pixel += sign(shift) * step(0.25, abs(shift));
 #endif
     result = vec4(texelFetch(picture, ivec2(clamp(pixel, vec2(0.5), lookup.zw - 0.5)), 0).rgb, 1.0);
 #elif defined(TAIL)

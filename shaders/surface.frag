@@ -24,14 +24,15 @@ bool in_an_opening() {
     vec4 point = vec4(position, 1.0);
     vec3 step_x = dFdx(position), step_y = dFdy(position);
     bool inside = false;
-    for (int index = 0; index < counts.z; ++index) {
+    int index = 0;
+    do {  // There is at least one, and a software renderer would run the body of a `for` once more, for nothing.
         PortalFrame portal = masks[index];
         mat2x3 axes = mat2x3(portal.across.xyz, portal.along.xyz);
         vec2 footprint = abs(step_x * axes) + abs(step_y * axes);
         float radius = portal_radius(portal, vec2(dot(portal.across, point), dot(portal.along, point)));
         bool on_plane = abs(dot(portal.front, point)) < MASK_HALF_DEPTH && dot(portal.front.xyz, facing.xyz) > 0.9;
         inside = inside || (on_plane && radius < 1.0 - footprint.x - footprint.y);
-    }
+    } while (++index < counts.z);
     return inside;
 }
 

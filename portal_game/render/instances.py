@@ -23,9 +23,10 @@ INSTANCE_BYTES = 256
 MOST_IN_A_CALL = 64  # 16 kB, the largest uniform block that every driver takes.
 UNSEEN_WITHIN = 0.3  # Metres from one of an object's `unseen_from`.
 # The radius of a bounding sphere on screen. A deep view is tiny, and would spend all its time on vertices.
-FAR_PIXELS = 14.0  # Below this, a mesh's `far` form is drawn, if it has one.
+FAR_PIXELS = (14.0, 4.0)  # Below these, a mesh's `far` form is drawn, and that one's, if there are such.
 SMALLEST_PIXELS = 0.4  # Below this, nothing is.
 
+_FORMS = len(FAR_PIXELS) + 1
 _UNCUT = (0.0, 0.0, 0.0, 1.0) * 2
 
 
@@ -64,8 +65,9 @@ def batched(
     view_of, object_of = np.nonzero(seen)
     sizes = pixels[view_of, object_of]
     group_of = np.repeat(np.arange(len(keys)), [len(groups[key]) for key in keys])[object_of]
-    far = (sizes < FAR_PIXELS) & np.array([mesh.far is not None for mesh, _ in keys])[group_of]
-    batch_of = (view_of * len(keys) + group_of) * 2 + far
+    forms = [_forms(mesh) for mesh, _ in keys]
+    plainness = np.minimum((sizes[:, None] < FAR_PIXELS).sum(axis=1), np.array([len(f) - 1 for f in forms])[group_of])
+    batch_of = (view_of * len(keys) + group_of) * _FORMS + plainness
     order = np.argsort(batch_of, kind="stable")
     rows = table[object_of[order]]
     rows[:, 4:7] -= frusta.eyes[view_of]
@@ -74,13 +76,17 @@ def batched(
 
     first = 0
     for number, count in Counter(batch_of[order].tolist()).items():
-        view, group = divmod(number // 2, len(keys))
-        mesh, material = keys[group]
+        view, group = divmod(number // _FORMS, len(keys))
+        mesh, material = forms[group][number % _FORMS], keys[group][1]
         while count:
             taken = min(count, MOST_IN_A_CALL)
-            batches[view].append(Batch(mesh.far if number % 2 and mesh.far else mesh, material, first, taken))
+            batches[view].append(Batch(mesh, material, first, taken))
             first, count = first + taken, count - taken
     return instances, batches
+
+
+def _forms(mesh: Mesh) -> list[Mesh]:
+    return [mesh, *_forms(mesh.far)] if mesh.far else [mesh]
 
 
 @lru_cache(maxsize=32)

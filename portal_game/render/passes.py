@@ -127,7 +127,7 @@ class Passes:
 
     def _opening(self, frame: Frame, view: View, opening: Opening, child: Target | None) -> None:
         if child:
-            kind = "TAIL" if child.mipmapped else "THROUGH"
+            kind = "TAIL" if child.mipmapped else "RECTANGLE" if opening.link.entry.rimless else "THROUGH"
             child.picture.use(UNITS["picture"])
         else:
             kind = "HOLE" if view.tail and opening.link is view.link else "CLOSED"

@@ -27,9 +27,11 @@ def rehearsal(
 ) -> tuple[Scene, dict[str, PortalLook], list[View]]:
     """`size` is that of the real frames, whose targets it borrows."""
     eye, now = snapshot.player.eye, snapshot.time
-    # Facing portals give an exact view and a tail; the second pair, in the tail, gives a closed face.
+    # Facing portals give an exact view and a tail; the second pair, which is rimless, a closed face in the tail.
     ends = [Portal(name, eye + FORWARD * x, FORWARD * -x) for name, x in (("blue", 2), ("orange", -2))]
-    ends += [Portal(name, eye + FORWARD * 1.9 + LEFT * y, -FORWARD) for name, y in (("x.a", 0.5), ("x.b", 50))]
+    ends += [
+        Portal(name, eye + FORWARD * 1.9 + LEFT * y, -FORWARD, size=(1, 1)) for name, y in (("x.a", 0.5), ("x.b", 50))
+    ]
     links = [way for link in (Link(ends[0], ends[1]), Link(ends[2], ends[3])) for way in (link, link.reverse)]
     busy = replace(
         snapshot,

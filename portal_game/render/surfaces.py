@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from portal_game.geometry.portal import Portal
 from portal_game.geometry.surfaces import Surface
 from portal_game.geometry.vectors import Vector
-from portal_game.render.camera import Rectangle
+from portal_game.render.cover import Strips
 from portal_game.render.lighting.atlas import Atlas
 from portal_game.render.store import Store, vertex_array
 
@@ -75,17 +75,18 @@ class LevelSurfaces:
         target: moderngl.Framebuffer,
         plain: moderngl.Program,
         masked: moderngl.Program | None,
-        uncovered: tuple[Portal, list[Rectangle]] | None,
+        uncovered: Strips | None,
     ) -> int:
         """Returns the number of draw calls. `masked` is None in a view that sees no opening."""
         if masked is None:
             return self._draw(plain, 0, len(self._triangles))
         calls, wall = 0, range(0)
-        if uncovered and (wall := self._spans.get(uncovered[0], wall)):
+        if uncovered and (wall := self._spans.get(uncovered.portal, wall)):
             whole = target.scissor
-            for strip in uncovered[1]:
-                target.scissor = strip
-                calls += self._draw(masked, wall.start, wall.stop)
+            for program, strips in ((plain, uncovered.plain), (masked, uncovered.masked)):
+                for strip in strips:
+                    target.scissor = strip
+                    calls += self._draw(program, wall.start, wall.stop)
             target.scissor = whole
         calls += self._draw(masked, 0, wall.start) + self._draw(masked, wall.stop, self._masked)
         return calls + self._draw(plain, self._masked, len(self._triangles))

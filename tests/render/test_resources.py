@@ -137,7 +137,7 @@ def test_no_pass_reads_the_texture_that_it_draws_to(studio, monkeypatch):
 def test_views_and_draw_calls_in_the_benchmarks_corridor(studio, depth, views):
     studio.positions(levels.facing(), size=(800, 450), depth=depth)
     assert studio.renderer.stats.views == views
-    assert studio.renderer.stats.draw_calls <= 6 * views + 6
+    assert studio.renderer.stats.draw_calls <= 6 * views + 24, "a large opening's wall takes up to eight"
 
 
 def test_a_deep_corridor_needs_few_targets(studio):

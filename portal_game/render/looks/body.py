@@ -103,7 +103,7 @@ def body_mesh(armed: bool) -> Mesh:
 
 
 def _distant(armed: bool) -> Mesh:
-    """A box for each joint."""
+    """A box for each joint; and from farther still, two on the hips."""
     boxes: list[tuple[int, Point, Point, Paint]] = [
         (_CHEST, (0, 0, 0), (0.19, 0.28, 0.36), _SUIT),
         (_CHEST, (0, 0, 0.32), (0.24, 0.42, 0.28), _ARMOUR),
@@ -114,11 +114,13 @@ def _distant(armed: bool) -> Mesh:
     for joints, length, width in ((_LEGS, _LEG_BONE + 0.06, 0.13), (_ARMS, _ARM_BONE, 0.09)):
         for joint, (lower, paint) in itertools.product(joints.values(), enumerate((_SUIT, _ARMOUR))):
             boxes.append((joint + lower, (length / 2, 0, 0), (length, width, width), paint))
-    builder = MeshBuilder()
+    builder, speck = MeshBuilder(), MeshBuilder()
     for joint, center, size, paint in boxes:
         builder.joint = joint
         builder.box(center, size, paint)
-    return builder.build()
+    speck.box((0, 0, -0.35), (0.18, 0.28, 1.1), _SUIT)
+    speck.box((0, 0, 0.52), (0.26, 0.3, 0.65), _ARMOUR)
+    return builder.build(speck.build())
 
 
 def _build_trunk(builder: MeshBuilder) -> None:

@@ -23,6 +23,7 @@ _DARK = Paint((0.12, 0.13, 0.16), gloss=0.7)
 _LAMP = Paint((0.25, 1.0, 0.72), emission=2.2)
 _STEEL = Paint((0.6, 0.62, 0.66), gloss=0.85)
 _GLASS = Paint((0.42, 0.1, 0.14), emission=0.9, gloss=1.0)
+_SPECKS = (Paint((0.55, 0.66, 0.64)), Paint((0.45, 0.36, 0.39)))  # The mean colours of a plain cube and a lens.
 _BEAM = Paint((1.0, 0.25, 0.22), emission=3.0)
 
 # Each turns +X to the normal of a face.
@@ -43,10 +44,11 @@ def add_cubes(scene: Scene, snapshot: Snapshot, links: Sequence[Link]) -> None:
 
 @cache
 def cube_mesh(kind: str) -> Mesh:
-    near, far = MeshBuilder(), MeshBuilder()
+    near, far, speck = MeshBuilder(), MeshBuilder(), MeshBuilder()
     (_lens if kind == "lens" else _plain)(near)
     _distant(far, *((_DARK, _STEEL, _GLASS, 0.2) if kind == "lens" else (_SHELL, _CORE, _LAMP, 0.11)))
-    return near.build(far.build())
+    speck.box(ZERO, [CUBE_SIZE - 0.03] * 3, _SPECKS[kind == "lens"])
+    return near.build(far.build(speck.build()))
 
 
 def _distant(builder: MeshBuilder, corners: Paint, body: Paint, middle: Paint, radius: float) -> None:

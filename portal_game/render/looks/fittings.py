@@ -119,4 +119,6 @@ def _lamp() -> Mesh:
         shade = [(0.25, 1.0), (0.25, 1.08), (0.7, 0.92), (1.1, 0.45), (1.2, 0.28), (1.6, 0.25), (1.6, 0)]
         outline = [(height * LAMP_RADIUS, radius * LAMP_RADIUS) for height, radius in shade]
         builder.lathe(ZERO, UP, outline, Paint((0.1, 0.1, 0.1)), sides)
-    return near.build(far.build())
+    speck = MeshBuilder()
+    speck.sphere(ZERO, 1.2 * LAMP_RADIUS, Paint(emission=5.0, tinted=True), sides=4)
+    return near.build(far.build(speck.build()))

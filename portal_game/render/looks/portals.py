@@ -6,10 +6,8 @@ import colorsys
 import zlib
 from functools import cache
 
-from pyglm import glm
-
 from portal_game.geometry.portal import Portal
-from portal_game.geometry.vectors import LEFT, UP, ZERO, Vector
+from portal_game.geometry.vectors import FORWARD, LEFT, UP, ZERO, Vector
 from portal_game.render.layers import Layer
 from portal_game.render.looks.easing import clamp, smooth
 from portal_game.render.mesh import Mesh, MeshBuilder, Paint
@@ -68,9 +66,10 @@ def portal_color(name: str, options: Options) -> Color:
 @cache
 def ring_mesh(inner: float, outer: float) -> Mesh:
     """Flat, facing +X. A rim is a ring and not a quad so that no pixel of the opening inside it is shaded twice."""
-    builder = MeshBuilder()
-    builder.lathe(ZERO, glm.cross(LEFT, UP), [(0, outer), (0, inner)], Paint(tinted=True), sides=24)
-    return builder.build()
+    near, far = MeshBuilder(), MeshBuilder()
+    near.lathe(ZERO, FORWARD, [(0, outer), (0, inner)], Paint(tinted=True), sides=24)
+    far.quad(ZERO, LEFT * outer, UP * outer, Paint(tinted=True))
+    return near.build(far.build())
 
 
 def _progress(state: PortalState, time: float, eye: Vector) -> tuple[float, float]:
