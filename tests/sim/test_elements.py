@@ -327,6 +327,12 @@ def test_a_platform_waits_for_whoever_is_under_it():
     assert run[240].elements[0].amount == pytest.approx(0.4, abs=0.02) and max(s.elements[0].amount for s in run) > 0.9
 
 
+@pytest.mark.parametrize("sink", [0.3, 0.6])
+def test_a_platform_that_sinks_slowly_as_it_travels_does_not_crush_a_cube(sink):
+    run = play(scene(platform([-5, -1, 0.7], [0, 1, 1], [5, 0, -sink]), cube([0, 0, 0.3]), at=AWAY), {"wait": 2.5})
+    assert min(s.cubes["cube"].position.z for s in run) > 0.29 and run[-1].elements[0].amount < 0.34
+
+
 def test_a_platform_does_not_press_its_rider_into_the_ceiling():
     last = play(scene(platform([-1, -1, 0], [1, 1, 0.2], [0, 0, 5.5]), at=(0, 0, 0.2)), {"wait": 3})[-1]
     assert last.player.center.z == pytest.approx(5.1, abs=0.06) and last.elements[0].amount < 0.75

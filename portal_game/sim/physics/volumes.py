@@ -15,7 +15,9 @@ from portal_game.sim.physics.space import Space
 from portal_game.sim.physics.sweeps import SLACK, obstacles, overlaps
 
 INSIDE = -0.003  # Metres. A body is in a volume once it is this far in: standing on its flush top is not.
-IN_THE_WAY = 0.3  # The cosine of the widest angle from the motion at which a contact opposes it.
+# The cosine of the widest angle from the motion at which a contact opposes it. Nearly a right angle: a platform that
+# sinks only a little as it travels still crushes what is under it.
+IN_THE_WAY = 0.001
 PATH_GAP = 0.01  # Metres that a platform stops short of what is in its way.
 STACK_HEIGHT = 3.0  # Metres above a platform within which a body may be riding it, on top of others.
 
