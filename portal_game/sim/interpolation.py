@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import reduce
 
 from pyglm import glm
 
-from portal_game.geometry.portal import Link
-from portal_game.geometry.vectors import Rotation, Vector, view_rotation
+from portal_game.geometry.vectors import Vector, view_rotation
+from portal_game.sim.route import Route, after_follower_crossed, carried_orientation, carried_point
 from portal_game.sim.snapshot import STEEPEST_PITCH, CubeState, ElementState, PlayerState, Snapshot
 
 
@@ -34,10 +35,9 @@ def turned(snapshot: Snapshot, yaw: float, pitch: float) -> Snapshot:
     return replace(snapshot, player=replace(player, yaw=player.yaw + yaw, pitch=pitch))
 
 
-def _point(before: Vector, after: Vector, crossed: tuple[Link, ...], fraction: float) -> tuple[Vector, list[Link]]:
+def _point(before: Vector, after: Vector, crossed: Route, fraction: float) -> tuple[Vector, Route]:
     """The blended point, and the links that lead back to it from `after`'s surroundings."""
-    for link in crossed:
-        before = link.point(before)
+    before = carried_point(crossed, before)
     point = before + (after - before) * fraction
     back = []
     for link in reversed(crossed):
@@ -45,21 +45,15 @@ def _point(before: Vector, after: Vector, crossed: tuple[Link, ...], fraction: f
             break
         back.append(link.reverse)
         point = link.reverse.point(point)
-    return point, back
-
-
-def _carried(orientation: Rotation, links: tuple[Link, ...] | list[Link]) -> Rotation:
-    for link in links:
-        orientation = link.orientation(orientation)
-    return orientation
+    return point, tuple(back)
 
 
 def _cube(before: CubeState | None, after: CubeState, fraction: float) -> CubeState:
     if before is None or before is after or after.jumped_to:
         return after
     position, back = _point(before.position, after.position, after.crossed, fraction)
-    orientation = glm.slerp(_carried(before.orientation, after.crossed), after.orientation, fraction)
-    return replace(after, position=position, orientation=_carried(orientation, back))
+    orientation = glm.slerp(carried_orientation(after.crossed, before.orientation), after.orientation, fraction)
+    return replace(after, position=position, orientation=carried_orientation(back, orientation))
 
 
 def _player(before: PlayerState, after: PlayerState, fraction: float) -> PlayerState:
@@ -67,24 +61,16 @@ def _player(before: PlayerState, after: PlayerState, fraction: float) -> PlayerS
         return after
     eye, eye_back = _point(before.eye, after.eye, after.eye_crossed, fraction)
     # The body stays on its new side even while its blended centre is short of the plane: it is drawn on both anyway.
-    center = before.center
-    for link in after.crossed:
-        center = link.point(center)
+    center = carried_point(after.crossed, before.center)
     tilt = before.tilt
     if after.crossed:
-        aim = _carried(view_rotation(before.yaw, before.pitch) * tilt, after.crossed)
+        aim = carried_orientation(after.crossed, view_rotation(before.yaw, before.pitch) * tilt)
         tilt = glm.conjugate(view_rotation(after.yaw, after.pitch)) * aim
-    eye_links = list(after.eye_links)
-    for link in eye_back:
-        if eye_links and eye_links[-1] is link.reverse:
-            eye_links.pop()
-        else:
-            eye_links.append(link)
     return replace(
         after,
         center=center + (after.center - center) * fraction,
         eye=eye,
-        eye_links=tuple(eye_links),
+        eye_links=reduce(after_follower_crossed, eye_back, after.eye_links),
         tilt=glm.slerp(tilt, after.tilt, fraction),
         walked=before.walked + (after.walked - before.walked) * fraction,
     )
